@@ -1,0 +1,51 @@
+VERSION := 0.1.0
+BUILD ?= build
+CXXFLAGS ?= -O2
+
+PACKAGES := g++ make libcsv-dev libxxhash-dev libcxxopts-dev libhwy-dev libre2-dev libisal-dev libzstd-dev \
+  libutf8proc-dev libboost-dev libfmt-dev bats doctest-dev parallel gawk mawk strace time zstd
+
+# Every x86-64 processor since 2008 has popcnt. Wider instructions are chosen at run time.
+BASELINE := $(if $(filter x86_64%,$(shell $(CXX) -dumpmachine)),-mpopcnt)
+PROJECT_FLAGS := -std=c++20 -Icommon -pthread $(BASELINE) -ffunction-sections -fdata-sections \
+  -Wall -Wextra -Wshadow -DFANFOLD_VERSION='"$(VERSION)"'
+# Each shared library adds to every start. libcsv stays shared for its licence, and ISA-L has no archive.
+LIBRARIES := -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections,--as-needed \
+  -Wl,-Bstatic -lre2 -lzstd -lutf8proc -Wl,-Bdynamic -lcsv -lisal
+
+objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard $(1)))
+COMMON := $(BUILD)/libfanfold.a
+TOOLS := $(patsubst tools/%.cpp,$(BUILD)/bin/%,$(wildcard tools/*.cpp))
+link = mkdir -p $(@D) && $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+.PHONY: all deps check clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(TOOLS)
+
+# With `make -j deps GOAL`, nothing compiles until the packages are there.
+$(BUILD)/obj/%.o: %.cpp | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+
+$(COMMON): $(call objects,common/*/*.cpp)
+	$(RM) $@ && $(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(COMMON)
+	$(link)
+
+$(BUILD)/tests/unit: $(call objects,tests/unit/*.cpp) $(COMMON)
+	$(link)
+
+deps:
+	scripts/install-packages $(PACKAGES)
+
+check: all $(BUILD)/tests/unit
+	FANFOLD_BUILD=$(abspath $(BUILD)) bats tests
+
+clean:
+	$(RM) -r $(BUILD)
+
+include $(wildcard mk/*.mk)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

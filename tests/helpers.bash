@@ -1,0 +1,38 @@
+# Loaded by every Bats file: the built tools come first on PATH, and each test runs in an empty folder.
+# shellcheck disable=SC2154  # Bats sets status, output and stderr.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export FANFOLD_BUILD=${FANFOLD_BUILD:-$ROOT/build}
+export PATH=$FANFOLD_BUILD/bin:$PATH
+export LC_ALL=C
+# Under `make -j` these would change the tools' defaults.
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+}
+
+# prints LINE...: standard input is exactly these lines.
+prints() {
+  diff -u <(if (($#)); then printf '%s\n' "$@"; fi) -
+}
+
+# gives 'LINES' COMMAND...: the command succeeds in silence and writes LINES, which may hold printf's escapes.
+gives() {
+  local expected=$1
+  shift
+  "$@" >"$BATS_TEST_TMPDIR.out" 2>"$BATS_TEST_TMPDIR.err" || { cat "$BATS_TEST_TMPDIR.err" && return 1; }
+  diff -u /dev/null "$BATS_TEST_TMPDIR.err" && diff -u <(printf '%b' "$expected") "$BATS_TEST_TMPDIR.out"
+}
+
+# fails STATUS 'PATTERN' COMMAND...: the command exits with STATUS, and its message holds the glob PATTERN.
+fails() {
+  local expected=$1 pattern=$2
+  shift 2
+  run --separate-stderr "$@"
+  # shellcheck disable=SC2053  # The pattern is meant as one.
+  [[ $status == "$expected" && $stderr == *$pattern* ]] && return
+  printf 'wanted status %s and: %s\ngot status %s and: %s\n' "$expected" "$pattern" "$status" "$stderr"
+  return 1
+}
