@@ -1,0 +1,121 @@
+#include "base/regex.h"
+
+#include <fmt/core.h>
+#include <re2/filtered_re2.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace fanfold {
+namespace {
+
+// RE2 matches no invalid byte, so each stands in as a surrogate from U+DC80, which valid text never holds.
+std::string with_stand_ins(std::string_view text) {
+  std::string result;
+  while (true) {
+    const size_t valid = valid_utf8_prefix(text);
+    result += text.substr(0, valid);
+    if (valid == text.size()) return result;
+    const auto byte = static_cast<uint8_t>(text[valid]);
+    result += {'\xED', static_cast<char>(0xB0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
+    text.remove_prefix(valid + 1);
+  }
+}
+
+void append_without_stand_ins(std::string_view text, Buffer& out) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\xED' && at + 2 < text.size() && (text[at + 1] & 0xFE) == 0xB2) {
+      out.push_back(static_cast<char>((text[at + 1] & 3) << 6 | (text[at + 2] & 0x3F)));
+      at += 2;
+    } else {
+      out.push_back(text[at]);
+    }
+  }
+}
+
+bool is_valid(std::string_view text) { return is_ascii(text) || valid_utf8_prefix(text) == text.size(); }
+
+}  // namespace
+
+Regex::Regex(std::string_view pattern, bool ignore_case) : pattern_(pattern), ignore_case_(ignore_case) {
+  RE2::Options options;
+  options.set_log_errors(false);
+  options.set_case_sensitive(!ignore_case);
+  options.set_dot_nl(true);
+  // Each thread has a copy, so the automata of a hard pattern must stay well under the least memory limit.
+  options.set_max_mem(4 << 20);
+  compiled_ = std::make_unique<RE2>(with_stand_ins(pattern), options);
+  if (!compiled_->ok()) {
+    throw UsageError(fmt::format("bad regular expression {}: {}", excerpt(pattern), compiled_->error()));
+  }
+}
+
+Regex::Regex(Regex&&) noexcept = default;
+Regex& Regex::operator=(Regex&&) noexcept = default;
+Regex::~Regex() = default;
+
+bool Regex::search(std::string_view text) const {
+  const auto matches = [this](std::string_view valid) {
+    return compiled_->Match(valid, 0, valid.size(), RE2::UNANCHORED, nullptr, 0);
+  };
+  return is_valid(text) ? matches(text) : matches(with_stand_ins(text));
+}
+
+void Regex::replace_all(std::string_view text, std::string_view with, Buffer& out) const {
+  if (is_valid(text) && is_valid(with)) {
+    std::string result(text);
+    RE2::GlobalReplace(&result, *compiled_, with);
+    return out.append(result);
+  }
+  std::string result = with_stand_ins(text);
+  RE2::GlobalReplace(&result, *compiled_, with_stand_ins(with));
+  append_without_stand_ins(result, out);
+}
+
+void Regex::check_replacement(std::string_view with) const {
+  std::string ignored;
+  if (compiled_->CheckRewriteString(with, &ignored)) return;
+  throw UsageError(
+      fmt::format("in a replacement, a backslash comes before another, or before a group's "
+                  "number, here {} at most",
+                  compiled_->NumberOfCapturingGroups()));
+}
+
+std::vector<std::string> Regex::required_literals() const {
+  constexpr size_t most_literals = 8;
+  constexpr size_t most_atoms = 256;
+  re2::FilteredRE2 filter(1);
+  int id = 0;
+  if (filter.Add(compiled_->pattern(), compiled_->options(), &id) != RE2::NoError) return {};
+  std::vector<std::string> atoms;
+  filter.Compile(&atoms);
+  if (atoms.size() > most_atoms) return {};
+
+  std::vector<int> present;
+  const auto may_match = [&] {
+    std::vector<int> candidates;
+    filter.AllPotentials(present, &candidates);
+    return !candidates.empty();
+  };
+  if (may_match()) return {};
+
+  // Atoms are granted, the short and common first, as long as a match still needs one of the others.
+  std::vector<int> order(atoms.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int atom) { return atoms[atom].size(); });
+  std::vector<std::string> required;
+  for (const int atom : order) {
+    present.push_back(atom);
+    if (!may_match()) continue;
+    present.pop_back();
+    required.push_back(atoms[atom]);
+  }
+  if (required.size() > most_literals) return {};
+  return required;
+}
+
+}  // namespace fanfold

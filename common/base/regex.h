@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/buffer.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace fanfold {
+
+// A pattern in RE2's syntax. An invalid byte, in the pattern or the text, is a character of its own, and `.`
+// matches a line break too. Threads may share a Regex, but they then share a lock: a copy has its own.
+class Regex {
+ public:
+  // Throws a UsageError if the pattern is wrong.
+  explicit Regex(std::string_view pattern, bool ignore_case = false);
+  Regex(const Regex& other) : Regex(other.pattern_, other.ignore_case_) {}
+  Regex(Regex&&) noexcept;
+  Regex& operator=(Regex&&) noexcept;
+  ~Regex();
+
+  bool search(std::string_view text) const;
+
+  // Appends the text with each match replaced. In `with`, \0 is the match, \1 to \9 its groups, and \\ a
+  // backslash; check_replacement() throws a UsageError if it holds any other escape.
+  void replace_all(std::string_view text, std::string_view with, Buffer& out) const;
+  void check_replacement(std::string_view with) const;
+
+  // A few texts in lower case, one of which is in the lower case of every match; none if there are no such.
+  std::vector<std::string> required_literals() const;
+
+  const std::string& pattern() const { return pattern_; }
+  bool ignores_case() const { return ignore_case_; }
+
+ private:
+  std::string pattern_;
+  bool ignore_case_;
+  std::unique_ptr<re2::RE2> compiled_;
+};
+
+}  // namespace fanfold

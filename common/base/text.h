@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/buffer.h"
+
+// Text is UTF-8 where it is valid. Any other byte is a character of its own, and passes through unchanged.
+// Nothing here depends on the locale or needs padding.
+namespace fanfold {
+
+inline constexpr uint64_t each_byte = 0x0101010101010101;
+
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr char ascii_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte; }
+bool equal_ignoring_ascii_case(std::string_view a, std::string_view b);
+bool is_ascii(std::string_view text);
+
+// These append to `out`. Texts that differ only in case or Unicode form fold to the same bytes, in NFC.
+void fold_case(std::string_view text, Buffer& out);
+void to_lower(std::string_view text, Buffer& out);
+void to_upper(std::string_view text, Buffer& out);
+std::string fold_case(std::string_view text);
+
+// The bytes of the valid character that starts the text, or 0 if none does.
+size_t utf8_length(std::string_view text);
+// The bytes before the first invalid one.
+size_t valid_utf8_prefix(std::string_view text);
+size_t character_count(std::string_view text);
+// The bytes that so many characters take, or the whole size if there are fewer.
+size_t character_offset(std::string_view text, size_t characters);
+// Columns on a terminal.
+size_t display_width(std::string_view text);
+// Safe for a terminal: control characters and invalid bytes are spelt as escapes.
+std::string printable(std::string_view text);
+
+}  // namespace fanfold
