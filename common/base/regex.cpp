@@ -45,7 +45,6 @@ Regex::Regex(std::string_view pattern, bool ignore_case) : pattern_(pattern), ig
   RE2::Options options;
   options.set_log_errors(false);
   options.set_case_sensitive(!ignore_case);
-  options.set_dot_nl(true);
   // Each thread has a copy, so the automata of a hard pattern must stay well under the least memory limit.
   options.set_max_mem(4 << 20);
   compiled_ = std::make_unique<RE2>(with_stand_ins(pattern), options);

@@ -13,8 +13,8 @@ class RE2;
 
 namespace fanfold {
 
-// A pattern in RE2's syntax. An invalid byte, in the pattern or the text, is a character of its own, and `.`
-// matches a line break too. Threads may share a Regex, but they then share a lock: a copy has its own.
+// A pattern in RE2's syntax. An invalid byte, in the pattern or the text, is a character of its own.
+// Threads may share a Regex, but they then share a lock: a copy has its own.
 class Regex {
  public:
   // Throws a UsageError if the pattern is wrong.

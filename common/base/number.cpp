@@ -1,0 +1,91 @@
+#include "base/number.h"
+
+#include <bit>
+
+#include "base/number_big.h"
+#include "base/number_quotient.h"
+
+namespace fanfold {
+namespace {
+
+bool both_finite(Number a, Number b) {
+  return !a.is_missing() && !a.is_infinite() && !b.is_missing() && !b.is_infinite();
+}
+
+// Gives two numbers one exponent, if 128 bits allow.
+bool align_wide(Number a, Number b, Int128& x, Int128& y) {
+  const auto left = a.to_decimal128(), right = b.to_decimal128();
+  if (!left || !right) return false;
+  const int32_t exponent = std::min(a.exponent(), b.exponent());
+  x = left->coefficient;
+  y = right->coefficient;
+  return scale_up(x, a.exponent() - exponent) && scale_up(y, b.exponent() - exponent);
+}
+
+int32_t digit_count(UInt128 value) {
+  const auto high = static_cast<uint64_t>(value >> 64);
+  const int bits = high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(value));
+  const int32_t count = bits * 1233 >> 12;  // bits * log10(2): right, or one short
+  return count + (value >= powers_of_ten<UInt128>[count]);
+}
+
+std::optional<Decimal128> divide_wide(Decimal128 a, Decimal128 b) {
+  constexpr int32_t most_digits = 38;
+  const UInt128 x = magnitude(a.coefficient), y = magnitude(b.coefficient);
+  const int32_t x_digits = digit_count(x), y_digits = digit_count(y);
+  if (std::max(x_digits, y_digits) > most_digits) return std::nullopt;
+  const auto scaled = [](UInt128 value, int32_t places) {
+    return value * powers_of_ten<UInt128>[std::max(places, 0)];
+  };
+
+  const int32_t longer = x_digits - y_digits, apart = a.exponent - b.exponent;
+  const int32_t exponent = quotient_exponent(apart + longer + (scaled(x, -longer) >= scaled(y, longer)));
+  const int32_t shift = apart - exponent;
+  if (std::max(x_digits + shift, y_digits - shift) > most_digits) return std::nullopt;
+  const Int128 quotient = divide_half_to_even(scaled(x, shift), scaled(y, -shift));
+  return Decimal128{(a.coefficient < 0) != (b.coefficient < 0) ? -quotient : quotient, exponent};
+}
+
+}  // namespace
+
+int number_detail::compare_any(Number a, Number b) {
+  Int128 x = 0, y = 0;
+  if (a.is_infinite() || b.is_infinite()) {
+    x = a.is_infinite() ? a.coefficient() : 0;
+    y = b.is_infinite() ? b.coefficient() : 0;
+  } else if (!align_wide(a, b, x, y)) {
+    if (a.kind() == Number::Kind::big || b.kind() == Number::Kind::big) return big::compare(a, b);
+    // The one that overflowed is the further from zero.
+    if (a.exponent() > b.exponent()) return a.is_negative() ? -1 : 1;
+    return b.is_negative() ? 1 : -1;
+  }
+  return (x > y) - (x < y);
+}
+
+Number number_detail::add_any(Number a, Number b, Arena& arena) {
+  if (!both_finite(a, b)) return Number::missing();
+  Int128 x, y, sum;
+  if (!align_wide(a, b, x, y) || __builtin_add_overflow(x, y, &sum)) return big::add(a, b, arena);
+  return {{sum, std::min(a.exponent(), b.exponent())}, arena};
+}
+
+Number number_detail::multiply_any(Number a, Number b, Arena& arena) {
+  if (!both_finite(a, b)) return Number::missing();
+  const auto x = a.to_decimal128(), y = b.to_decimal128();
+  Int128 product;
+  if (!x || !y || __builtin_mul_overflow(x->coefficient, y->coefficient, &product)) {
+    return big::multiply(a, b, arena);
+  }
+  return {{product, a.exponent() + b.exponent()}, arena};
+}
+
+Number divide(Number a, Number b, Arena& arena) {
+  if (!both_finite(a, b) || b.is_zero()) return Number::missing();
+  if (a.is_zero()) return Number(0);
+  if (const auto x = a.to_decimal128(), y = b.to_decimal128(); x && y) {
+    if (const auto quotient = divide_wide(*x, *y)) return {*quotient, arena};
+  }
+  return big::divide(a, b, arena);
+}
+
+}  // namespace fanfold
