@@ -1,0 +1,81 @@
+#include "io/path.h"
+
+#define XXH_INLINE_ALL
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <array>
+#include <charconv>
+#include <climits>
+#include <cstdlib>
+
+#include "base/error.h"
+#include "io/file.h"
+
+namespace fanfold {
+
+std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return std::string(slash == path.npos ? "." : path.substr(0, std::max<size_t>(slash, 1)));
+}
+
+std::string join_path(std::string_view folder, std::string_view name) {
+  std::string path(folder);
+  if (!path.empty() && !path.ends_with('/')) path += '/';
+  return path += name;
+}
+
+std::string without_final_slashes(std::string path) {
+  while (path.size() > 1 && path.back() == '/') path.pop_back();
+  return path;
+}
+
+std::string hidden_beside(std::string_view path, std::string_view purpose) {
+  const std::string_view name = name_of(path);
+  const std::string_view folder = path.substr(0, path.size() - name.size());
+  size_t kept = 100;
+  if (name.size() <= kept) return fmt::format("{}.{}.fanfold-{}", folder, name, purpose);
+  while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
+  return fmt::format("{}.{}{:016x}.fanfold-{}", folder, name.substr(0, kept),
+                     XXH3_64bits(name.data(), name.size()), purpose);
+}
+
+std::optional<std::string> physical_path(const std::string& path) {
+  std::array<char, PATH_MAX> resolved;
+  if (realpath(path.c_str(), resolved.data()) == nullptr) return std::nullopt;
+  return resolved.data();
+}
+
+std::optional<int> descriptor_named(const std::string& path) {
+  const std::string_view name = name_of(path);
+  int number = 0;
+  const auto [end, problem] = std::from_chars(name.data(), name.data() + name.size(), number);
+  if (problem != std::errc() || end != name.data() + name.size()) return std::nullopt;
+  return same_file(folder_of(path) + "/", "/proc/self/fd") ? std::optional(number) : std::nullopt;
+}
+
+std::string follow_links(std::string path) {
+  constexpr int most_links = 40;
+  std::array<char, PATH_MAX> target;
+  for (int links = 0; links < most_links; ++links) {
+    const ssize_t size = readlink(path.c_str(), target.data(), target.size());
+    if (size < 0 || descriptor_named(path)) return path;
+    path.resize(target[0] == '/' ? 0 : path.size() - name_of(path).size());
+    path.append(target.data(), size);
+  }
+  throw_system_error(path, ELOOP);
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+  const auto look_up = [](const std::string& path, struct stat& status) {
+    return (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
+  };
+  struct stat first {};
+  struct stat second {};
+  return look_up(a, first) && look_up(b, second) && same_inode(first, second);
+}
+
+}  // namespace fanfold

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace fanfold {
+
+// "." for a bare name.
+std::string folder_of(std::string_view path);
+std::string_view name_of(std::string_view path);
+std::string join_path(std::string_view folder, std::string_view name);
+std::string without_final_slashes(std::string path);
+
+// "a/b" gives "a/.b.fanfold-PURPOSE". A long name is cut and gets a hash.
+std::string hidden_beside(std::string_view path, std::string_view purpose);
+
+// The absolute path without links. Nothing where it does not exist, and errno says why.
+std::optional<std::string> physical_path(const std::string& path);
+
+// The name that a write to `path` would change or create. Stops at a name of a descriptor, such as /dev/fd/1.
+std::string follow_links(std::string path);
+// The number in such a name.
+std::optional<int> descriptor_named(const std::string& path);
+
+// By device and inode. "-" is standard input, and what does not exist equals nothing.
+bool same_file(const std::string& a, const std::string& b);
+
+}  // namespace fanfold
