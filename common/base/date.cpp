@@ -167,6 +167,28 @@ bool DateParser::parse(std::string_view cell, Date& out) const {
   return parse_iso(cell, out, span);
 }
 
+std::optional<Period> DateParser::period(std::string_view text) const {
+  const std::string_view format = spelling_.date_format;
+  Date first;
+  if (format.empty() || !parse_by_strptime(text, first)) return parse_period(text);
+  const auto has = [format](std::string_view fields) {
+    for (size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 1)) {
+      at = format.find_first_not_of(date_field_flags, at + 1);
+      if (fields.find(format.at(at)) != fields.npos) return true;
+    }
+    return false;
+  };
+  if (has("f")) return Period{first, {first.seconds, first.attoseconds + 1}};
+  if (has("SsTXcr")) return Period{first, {first.seconds, first.attoseconds + one_second}};
+  const int64_t span = has("MR") ? 60 : has("HIkl") ? 3600 : has("deDFjxUW") ? 86400 : 0;
+  if (span != 0) return Period{first, {first.seconds + span, 0}};
+  const std::time_t start = first.seconds;
+  std::tm time{};
+  gmtime_r(&start, &time);
+  ++(has("mbBh") ? time.tm_mon : time.tm_year);
+  return Period{first, {timegm(&time), 0}};
+}
+
 bool DateParser::parse_by_picture(std::string_view cell, Date& out) const {
   if (cell.size() != picture_.size() || places_[0] < 0) return false;
   for (size_t at = 0; at < cell.size(); ++at) {

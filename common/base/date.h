@@ -35,6 +35,8 @@ class DateParser {
  public:
   explicit DateParser(Spelling spelling);
   bool parse(std::string_view cell, Date& out) const;
+  // For a literal, which needs no padding: in the spelling's format, or else as parse_period() reads it.
+  std::optional<Period> period(std::string_view text) const;
 
  private:
   bool parse_by_picture(std::string_view cell, Date& out) const;

@@ -12,7 +12,7 @@ namespace {
 
 void check_date_format(std::string_view format) {
   for (size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 1)) {
-    at = format.find_first_not_of("-_0^#EO", at + 1);
+    at = format.find_first_not_of(date_field_flags, at + 1);
     if (at == format.npos) throw UsageError("--date-format ends in the middle of a % field");
     // strptime reads %Z and the ISO week, and then ignores them.
     if (std::string_view("aAbBcCdDefFhHIjklmMnprRsStTuUwWxXyYz%").find(format[at]) == format.npos) {

@@ -6,6 +6,9 @@
 
 namespace fanfold {
 
+// These may come between a date format's % and its letter.
+inline constexpr std::string_view date_field_flags = "-_0^#EO";
+
 // How the input writes numbers and dates.
 struct Spelling {
   std::vector<std::string> missing;  // besides empty, NA, N/A, NaN and NULL

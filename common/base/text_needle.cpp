@@ -1,0 +1,48 @@
+#include "base/text_needle.h"
+
+#include <bit>
+
+#include "base/text.h"
+
+namespace fanfold {
+namespace {
+
+// One register of SSE2 or NEON, which every processor has.
+using Bytes = char __attribute__((vector_size(16)));
+using Words = uint64_t __attribute__((vector_size(16)));
+
+}  // namespace
+
+bool Needle::is_in(std::string_view padded) const {
+  const size_t size = text_.size();
+  if (size == 0) return true;
+  const size_t middle = size / 2, last = size - 1;
+  const Bytes case_bits = Bytes{} + case_bit_;
+  const Bytes first_bytes = case_bits | text_[0], middle_bytes = case_bits | text_[middle],
+              last_bytes = case_bits | text_[last];
+  const auto candidates = [&](const char* at) {
+    return std::bit_cast<Words>(((load<Bytes>(at) | case_bits) == first_bytes) &
+                                ((load<Bytes>(at + middle) | case_bits) == middle_bytes) &
+                                ((load<Bytes>(at + last) | case_bits) == last_bytes));
+  };
+  const auto confirmed = [&](size_t from, uint64_t found) {
+    for (found &= each_byte; found != 0; found &= found - 1) {
+      const size_t at = from + std::countr_zero(found) / 8;
+      if (at + size > padded.size()) return false;
+      const std::string_view there(padded.data() + at, size);
+      if (case_bit_ != 0 ? equal_ignoring_ascii_case(there, text_) : there == text_) return true;
+    }
+    return false;
+  };
+  for (size_t at = 0; at + size <= padded.size(); at += 32) {
+    const Words low = candidates(padded.data() + at), high = candidates(padded.data() + at + 16);
+    if (const Words any = low | high; (any[0] | any[1]) == 0) continue;
+    if (confirmed(at, low[0]) || confirmed(at + 8, low[1]) || confirmed(at + 16, high[0]) ||
+        confirmed(at + 24, high[1])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace fanfold

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace fanfold {
+
+// Text to look for in many cells, which are too short for memmem to repay its setting up.
+class Needle {
+ public:
+  explicit Needle(std::string_view text, bool ignore_ascii_case = false)
+      : text_(text), case_bit_(ignore_ascii_case ? 0x20 : 0) {}
+
+  bool is_in(std::string_view padded) const;
+
+ private:
+  std::string text_;
+  char case_bit_;
+};
+
+}  // namespace fanfold

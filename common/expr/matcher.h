@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/regex.h"
+#include "base/text_needle.h"
+#include "expr/text_key.h"
+
+namespace fanfold::expr {
+
+enum class Place { anywhere, start, end, whole };
+
+// A pattern that is only text, perhaps anchored.
+struct PlainPattern {
+  std::string text;
+  Place place;
+};
+std::optional<PlainPattern> as_plain(const Regex& regex);
+
+// Runs a regular expression over padded cells, for one thread. A call to RE2 costs as much as the rest of a
+// row's work ten times over, so it is spared where the cell lacks a required literal or was seen before.
+class Matcher {
+ public:
+  explicit Matcher(Regex regex) : regex_(std::move(regex)), plain_(as_plain(regex_)) {}
+
+  bool search(std::string_view cell);
+  // Appends to `out`, unless it returns false: then the cell stays as it is.
+  bool replace_all(std::string_view cell, std::string_view with, Buffer& out);
+
+ private:
+  struct Seen {
+    TextKey cell;
+    bool matches = false;
+  };
+
+  void prepare();
+  bool may_match(std::string_view cell);
+
+  Regex regex_;
+  std::optional<PlainPattern> plain_;
+  size_t cells_ = 0;
+  std::vector<Needle> needles_;  // one of which is in any match, unless there are none
+  std::vector<Seen> seen_;
+};
+
+}  // namespace fanfold::expr
