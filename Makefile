@@ -30,7 +30,7 @@ $(BUILD)/obj/%.o: %.cpp | $(filter deps,$(MAKECMDGOALS))
 	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
 $(COMMON): $(call objects,common/*/*.cpp)
-	$(RM) $@ && $(AR) qcs $@ $^
+	@$(RM) $@ && $(AR) qcs $@ $^
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(COMMON)
 	$(link)

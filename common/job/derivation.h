@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "expr/expression.h"
+#include "table/header.h"
+#include "table/rows.h"
+
+namespace fanfold {
+
+// What happens to rows before a tool's step: conditions drop some, and then columns are added to the others.
+class Derivation {
+ public:
+  struct Recipe {
+    std::vector<std::string> conditions;
+    bool inverted = false;               // keeps exactly the rows that the conditions would drop
+    std::vector<std::string> additions;  // NAME=EXPR
+  };
+
+  Derivation(Header header, const Recipe& recipe, const Spelling& spelling);
+
+  // With the added columns.
+  const Header& header() const { return header_; }
+  void add_columns_read(std::vector<size_t>& columns) const;
+
+  // One thread's state.
+  class Worker {
+   public:
+    explicit Worker(const Derivation& derivation);
+    // The rows that are kept and have no fault. `out` may be the selection's own storage.
+    Selection apply(Rows& rows, Selection selection, uint32_t* out);
+
+   private:
+    const Derivation& derivation_;
+    std::vector<Evaluator> conditions_;
+    std::vector<Evaluator> additions_;
+  };
+
+ private:
+  Header header_;
+  bool inverted_;
+  std::vector<Expression> conditions_;
+  std::vector<Expression> additions_;
+};
+
+}  // namespace fanfold

@@ -1,0 +1,40 @@
+#include "job/job.h"
+
+#include <algorithm>
+
+#include "base/threads.h"
+#include "job/block_worker.h"
+#include "job/schedule.h"
+
+namespace fanfold {
+
+void run_job(Table& table, Job job) {
+  if (table.shares().empty()) return;
+  if (job.derivation != nullptr) job.derivation->add_columns_read(job.demand.valued);
+  std::erase_if(job.demand.valued, [&](size_t column) { return column >= table.header().size(); });
+
+  Schedule schedule(table, job);
+  SharedLayout first_layout;
+  const auto work = [&](BlockWorker& worker, size_t enough) {
+    // Opening a file costs about as much as this many bytes do.
+    constexpr size_t cost_of_block = 16 << 10;
+    for (size_t done = 0; done < enough;) {
+      const std::optional<Schedule::Task> task = schedule.take();
+      if (!task) return false;
+      done += cost_of_block + worker.work_on(*task);
+      schedule.finish(*task);
+    }
+    return true;
+  };
+  // A small input is done before a thread would have started.
+  BlockWorker first(table, job, schedule, first_layout, 0);
+  if (work(first, table.resources().block_size / 2)) {
+    run_on_threads(table.resources().threads, [&](unsigned thread) {
+      std::optional<BlockWorker> own;
+      work(thread == 0 ? first : own.emplace(table, job, schedule, first_layout, thread), SIZE_MAX);
+    });
+  }
+  schedule.conclude();
+}
+
+}  // namespace fanfold

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "job/file_reader.h"
+#include "job/input.h"
+#include "job/resources.h"
+#include "table/header.h"
+#include "table/layout.h"
+
+namespace fanfold {
+
+// Several files as one table. Its header is read at once, and its rows by run_job().
+class Table {
+ public:
+  Table(Input input, Resources resources);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  const Input& input() const { return input_; }
+  const Resources& resources() const { return resources_; }
+  const std::vector<FileShare>& shares() const { return shares_; }
+
+  const Header& header() const { return header_; }
+  // Whether the columns have names to write.
+  bool has_names() const { return has_names_; }
+  // The first file's, and its header's cells as they are written there, unless other names replace them.
+  const Dialect& dialect() const { return first_.dialect; }
+  const std::vector<std::string>& spellings() const { return first_.spellings; }
+  char default_out_separator() const;
+
+  // A reader that may not be open yet. The first file's is the one that read the header, as it may be a pipe.
+  std::unique_ptr<FileReader> take_reader(size_t file);
+  Layout lay_out_file(const Demand& demand, const FileReader& reader) const;
+  // Whether the file's layout is the same as the first file's.
+  bool is_like_first(const FileReader& reader) const;
+
+ private:
+  void name_columns();
+
+  Input input_;
+  Resources resources_;
+  std::vector<FileShare> shares_;
+  size_t first_file_ = 0;
+  std::unique_ptr<FileReader> first_reader_;
+  Preamble first_;
+  Header header_;
+  bool has_names_ = false;
+};
+
+}  // namespace fanfold

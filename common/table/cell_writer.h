@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/buffer.h"
+#include "table/dialect.h"
+
+namespace fanfold {
+
+// Writes cells so that they read back as the same values. The caller provides the room, which for a cell is
+// room_for() its size, and puts a separator after each; end_row() turns the last one into the line end.
+class CellWriter {
+ public:
+  CellWriter(char separator, size_t width);
+
+  static constexpr size_t room_for(size_t size) { return 2 * size + 5; }
+
+  const Dialect& dialect() const { return dialect_; }
+  char separator() const { return dialect_.separator(); }
+  bool is_one_column() const { return one_column_; }
+
+  // With no more quotes than it needs. The value is padded.
+  char* write_value(char* out, std::string_view value) const {
+    const bool has_spaces = !value.empty() && ((dialect_.kind(value.front()) | dialect_.kind(value.back())) &
+                                               Dialect::is_space) != 0;
+    return has_spaces || has_special(value) ? write_quoted(out, value)
+                                            : copy_padded(out, value.data(), value.size());
+  }
+  // A padded cell as a file spells it: unchanged where it means the same here, and otherwise quoted anew.
+  char* write_cell(char* out, std::string_view cell, const Dialect& from, Arena& arena) const;
+
+  // `spaces_count` says that the spaces in a first cell are its value.
+  char* end_row(char* row, char* out, bool spaces_count = false) const {
+    out[-1] = '\n';
+    return dialect_.may_start_blank(*row) && dialect_.is_blank(row) ? guard_blank_row(row, out, spaces_count)
+                                                                    : out;
+  }
+
+  // A whole row of values that need not be padded: for what is written seldom.
+  void append_row(Buffer& out, const std::vector<std::string>& values) const;
+
+ private:
+  bool has_special(std::string_view text) const {
+    if (text.size() > 24) return long_has_special(text);
+    bool found = false;
+    for (const char byte : text) found |= special_[static_cast<uint8_t>(byte)];
+    return found;
+  }
+  bool long_has_special(std::string_view text) const;
+  static char* write_quoted(char* out, std::string_view value);
+  char* guard_blank_row(char* row, char* end, bool spaces_count) const;
+
+  Dialect dialect_;
+  bool one_column_;
+  std::array<bool, 256> special_{};
+};
+
+// The value in quotes, whether it needs them or not.
+std::string quoted(std::string_view value);
+
+}  // namespace fanfold

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace fanfold {
+
+class Dialect;
+class Marks;
+
+// A search for one cell boundary in each row of a batch.
+struct BoundarySearch {
+  std::span<const int32_t> first_ranks;  // of each row's first cell end
+  int32_t* words;                        // for each row, a word at or before the boundary; moved up to it
+  int32_t* out;                          // one offset for each row, `stride` apart
+  size_t stride;
+};
+
+// The loops that are compiled once for each instruction set. All text is padded.
+struct Kernels {
+  std::string_view name;
+  // What listing costs for a word and for a set bit, and finding one boundary, in rough cycles.
+  float word_cost, bit_cost, boundary_cost;
+
+  // Fills in all of `marks` but rows_size. There is a word for the offset just past the text too.
+  void (*mark)(std::string_view text, const Dialect& dialect, Marks& marks);
+  // Lists the offsets of the set bits in [from, to), stopping soon after `wanted`, and returns how many.
+  // Writes up to 128 entries past `wanted`. `sparse` says that few words have more than two.
+  size_t (*list_bits)(const uint64_t* mask, size_t from, size_t to, size_t wanted, bool sparse, int32_t* out);
+  // Finds the end of each row's cell number `cell`.
+  void (*find_cell_ends)(const Marks& marks, const BoundarySearch& search, int32_t cell);
+  // The offset of the first of any of these four bytes, or the text's size.
+  size_t (*find_any)(std::string_view text, const char* four_bytes);
+  void (*replace_byte)(std::span<char> text, char from, char to);
+};
+
+// Those that this processor can run, the fastest first.
+std::vector<const Kernels*> available_kernels();
+
+// The fastest, unless the environment variable FANFOLD_SIMD names another.
+const Kernels& kernels();
+void force_kernels(const Kernels& chosen);
+
+}  // namespace fanfold

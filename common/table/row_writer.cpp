@@ -1,0 +1,150 @@
+#include "table/row_writer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "table/kernels.h"
+
+namespace fanfold {
+namespace {
+
+constexpr size_t any_count = 0;
+
+bool holds_any(std::string_view text, const char* four_bytes) {
+  return kernels().find_any(text, four_bytes) < text.size();
+}
+
+}  // namespace
+
+RowWriter::RowWriter(const Demand& demand, size_t added_columns)
+    : cells_(demand.out_separator, demand.copied.size() + added_columns),
+      added_columns_(added_columns),
+      trims_(demand.trims) {}
+
+void RowWriter::write(Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const {
+  if (selection.empty()) return;
+  const size_t start = out.size();
+  if (try_copying(rows, selection, out, ends)) return;
+  out.resize(start);
+  write_cell_by_cell(rows, selection, out, ends);
+}
+
+// `growth` is how many times its size a cell may take.
+size_t RowWriter::room_for(const Rows& rows, Selection selection, size_t growth) const {
+  const Layout& layout = rows.layout();
+  size_t room = (rows.source().size() + rows.filling()) * layout.most_copies * growth + 3 * selection.size();
+  for (size_t added = 0; added < added_columns_; ++added) {
+    const std::string_view* values = rows.added_values(added);
+    for (const uint32_t row : selection) room += CellWriter::room_for(values[row].size());
+  }
+  return room;
+}
+
+char* RowWriter::write_added(const Rows& rows, uint32_t row, char* out) const {
+  for (size_t added = 0; added < added_columns_; ++added) {
+    out = cells_.write_value(out, rows.added_values(added)[row]);
+    *out++ = cells_.separator();
+  }
+  return out;
+}
+
+// Copies neighbouring cells in one piece, unless that would give other bytes than write_cell_by_cell().
+bool RowWriter::try_copying(const Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const {
+  const Layout& layout = rows.layout();
+  const char separator = layout.dialect.separator();
+  const bool translates = separator != cells_.separator();
+  if (!layout.copies_verbatim) {
+    const char special[] = {'"', translates ? cells_.separator() : '"', trims_ ? ' ' : '"',
+                            (trims_ || translates) && separator != '\t' ? '\t' : '"'};
+    if (rows.has_quotes() || (translates && (added_columns_ > 0 || separator == '\n')) ||
+        holds_any(rows.source(), special)) {
+      return false;
+    }
+  }
+  const size_t start = out.size();
+  if (added_columns_ > 0 || ends != nullptr) {
+    copy_runs<any_count, false>(rows, selection, out, ends);
+  } else if (!copy_whole_batch(rows, selection, out)) {
+    const size_t runs = layout.runs.size();
+    const auto copy = runs == 1   ? &RowWriter::copy_runs<1, true>
+                      : runs == 2 ? &RowWriter::copy_runs<2, true>
+                      : runs == 3 ? &RowWriter::copy_runs<3, true>
+                                  : &RowWriter::copy_runs<any_count, true>;
+    (this->*copy)(rows, selection, out, nullptr);
+  }
+  const std::span written(out.data() + start, out.size() - start);
+  if (translates) kernels().replace_byte(written, separator, cells_.separator());
+  return !cells_.is_one_column() || !holds_any({written.data(), written.size()}, usual_separators.data());
+}
+
+// Where every cell of every row is written as it stands, the input is the output.
+bool RowWriter::copy_whole_batch(const Rows& rows, Selection selection, Buffer& out) const {
+  const Layout& layout = rows.layout();
+  const bool is_grid_of_lf_rows =
+      rows.stride() == layout.width && rows.is_grid() && rows.source().ends_with('\n');
+  if (selection.size() != rows.size() || !is_grid_of_lf_rows || layout.runs.size() != 1 ||
+      layout.copied.size() != layout.width) {
+    return false;
+  }
+  out.append(rows.source());
+  return true;
+}
+
+// `Plain` rows have no added columns and no `ends`.
+template <size_t RunCount, bool Plain>
+void RowWriter::copy_runs(const Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const {
+  const Layout& layout = rows.layout();
+  std::conditional_t<RunCount == any_count, std::vector<Layout::Run>, std::array<Layout::Run, RunCount>>
+      slots{};
+  if constexpr (RunCount == any_count) slots.resize(layout.runs.size());
+  std::ranges::transform(layout.runs, slots.begin(), [&](Layout::Run run) {
+    return Layout::Run{rows.slot(run.from), rows.slot(run.to)};
+  });
+  const std::span runs(slots);
+  // A change of separator comes afterwards, so until then rows are in the input's dialect.
+  const CellWriter input_cells(layout.dialect.separator(), layout.copied.size());
+  const char separator = layout.dialect.separator();
+  const bool spaces_count = layout.dialect.keeps_spaces();
+  const char* const text = rows.text() + 1;
+  const int32_t* const grid = rows.bounds(0);
+  const size_t stride = rows.stride();
+
+  char* end = out.room(room_for(rows, selection, 1));
+  for (const uint32_t row : selection) {
+    const int32_t* bounds = grid + row * stride;
+    char* const start = end;
+#pragma GCC unroll 3
+    for (const Layout::Run run : runs) {
+      const int32_t from = bounds[run.from];
+      end = copy_padded(end, text + from, bounds[run.to] - from);
+      end[-1] = separator;
+    }
+    if (!Plain) end = write_added(rows, row, end);
+    end = input_cells.end_row(start, end, spaces_count);
+    if (!Plain && ends != nullptr) *ends++ = end - out.data();
+  }
+  out.set_end(end);
+}
+
+void RowWriter::write_cell_by_cell(Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const {
+  const Layout& layout = rows.layout();
+  const Dialect& dialect = layout.dialect;
+  const char* const text = rows.text();
+  char* end = out.room(room_for(rows, selection, 3));
+  for (const uint32_t row : selection) {
+    const int32_t* bounds = rows.bounds(row);
+    char* const start = end;
+    for (const uint32_t position : layout.copied) {
+      const int32_t* bound = bounds + rows.slot(position);
+      const std::string_view cell(text + bound[0] + 1, text + bound[1]);
+      end = trims_ ? cells_.write_value(end, dialect.value(cell, rows.arena()))
+                   : cells_.write_cell(end, cell, dialect, rows.arena());
+      *end++ = cells_.separator();
+    }
+    end = cells_.end_row(start, write_added(rows, row, end), dialect.keeps_spaces());
+    if (ends != nullptr) *ends++ = end - out.data();
+  }
+  out.set_end(end);
+}
+
+}  // namespace fanfold
