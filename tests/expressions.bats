@@ -224,6 +224,8 @@ repeat() { awk -v text="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%
   cells 01 2.50 -3 4 1e30 ''
   keeps '1 2 3 5' 'x in (1.0, 2.5, -3, 0, 10e29)'
   keeps '4 6' 'x in ("1", "4", "")'
+  cells 0.0000001 0.000000 2.5000000 9007199254740993.0 1e2 0.5
+  keeps '1 2 3 4 5' 'x in (1e-7, 0, 2.5, 9007199254740993, 100, 0.5000001)'
   refuses 'not a mix' 'x in (1, "a")'
   awk 'BEGIN { print "n|x|y"; for (n = 1; n <= 4000; n++) printf "%d|%0*d-tail-of-the-text|k%d\n", n, n % 30, n, n }' >in.csv
   keeps "$(seq -s' ' 3 3 3000)" "n in ($(seq -s, 3 3 3000))"

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <string>
+#include <tuple>
 
 #include "base/number_big.h"
 #include "base/text.h"
@@ -9,12 +10,14 @@
 namespace fanfold {
 namespace {
 
-// last_bytes[n] keeps the n bytes of a word that come last in memory.
-constexpr auto last_bytes = [] {
-  std::array<uint64_t, 9> masks{};
-  for (size_t count = 1; count <= 8; ++count) masks[count] = ~uint64_t{0} << 8 * (8 - count);
-  return masks;
-}();
+constexpr size_t most_quick_digits = 24;
+
+// Of the word that ends `skipped` bytes before the end of a text, keeps what lies in the last `count` bytes.
+uint64_t last_bytes(size_t count, size_t skipped = 0) {
+  constexpr uint64_t ones = ~uint64_t{0};
+  static constexpr std::array<uint64_t, 6> zeros_then_ones{0, 0, 0, ones, ones, ones};
+  return load<uint64_t>(reinterpret_cast<const char*>(&zeros_then_ones[2]) + count - skipped);
+}
 
 // Digits become bytes from 0 to 9.
 uint64_t load_digits(const char* from) { return load<uint64_t>(from) ^ each_byte * '0'; }
@@ -28,31 +31,73 @@ int64_t value_of(uint64_t digits) {
   return static_cast<int64_t>(fours * (uint64_t{10000} << 32 | 1) >> 32);
 }
 
-Number::Kind missing_if_empty(std::string_view cell) {
-  return cell.empty() ? Number::Kind::missing : Number::Kind::small;
-}
+// The quick readers take the usual forms with no branch on a sign or a length. Each gives
+// up on anything else.
 
-// Up to eight digits, or nothing.
-bool parse_digits(std::string_view cell, Number& out) {
+Number::Kind missing_if(bool empty) { return empty ? Number::Kind::missing : Number::Kind::small; }
+
+[[gnu::always_inline]] inline bool parse_digits(std::string_view cell, Number& out) {
   if (cell.size() > 8) return false;
-  const uint64_t digits = load_digits(cell.data() + cell.size() - 8) & last_bytes[cell.size()];
-  out = Number(value_of(digits), 0, missing_if_empty(cell));
+  const uint64_t digits = load_digits(cell.data() + cell.size() - 8) & last_bytes(cell.size());
+  out = Number(value_of(digits), 0, missing_if(cell.empty()));
   return non_digits(digits) == 0;
 }
 
-// The same with perhaps a minus and a point, and no branch on either.
-bool parse_short(std::string_view cell, uint8_t point_as_digit, Number& out) {
-  const int64_t negative = (*cell.data() == '-') & !cell.empty();
-  const size_t size = cell.size() - negative;
+size_t minus_size(std::string_view cell) { return (*cell.data() == '-') & !cell.empty(); }
+
+// Up to eight bytes after the sign, with the point anywhere.
+[[gnu::always_inline]] inline bool parse_short(std::string_view cell, char point_byte, Number& out) {
+  const size_t sign = minus_size(cell), size = cell.size() - sign;
   if (size > 8) return false;
-  const uint64_t bytes = load_digits(cell.data() + cell.size() - 8) & last_bytes[size];
-  const uint64_t point = non_digits(bytes) >> 7;
-  const uint64_t has_point = point != 0;
+  const uint64_t bytes = load_digits(cell.data() + cell.size() - 8) & last_bytes(size);
+  const uint64_t point = non_digits(bytes) >> 7, has_point = point != 0;
   const uint64_t before = point - has_point, after = ~((point << 8) - has_point);
   const int64_t value = value_of((bytes & before) << 8 | (bytes & after));
-  out = Number((value ^ -negative) + negative, -(std::popcount(after) / 8 & 7), missing_if_empty(cell));
-  const bool only_point = (bytes & ~(before | after)) == point * point_as_digit && (point & before) == 0;
+  out = Number((value ^ -sign) + sign, -(std::popcount(after) / 8 & 7), missing_if(cell.empty()));
+  const bool only_point =
+      ((bytes & ~(before | after)) == point * (point_byte ^ '0')) & ((point & before) == 0);
   return only_point & (size >= has_point + !cell.empty());
+}
+
+// What follows a number's whole part.
+struct Tail {
+  size_t places;
+  bool has_point;
+};
+
+// A guess, from the first byte that is no digit.
+Tail tail_of(std::string_view cell) {
+  const size_t sign = minus_size(cell);
+  const size_t whole = std::countr_zero(non_digits(load_digits(cell.data() + sign))) / 8;
+  const bool has_point = (whole < 8) & (sign + whole < cell.size());
+  return {(cell.size() - sign - whole - 1) & -size_t{has_point}, has_point};
+}
+
+// A bare cell has no sign and is not empty, which halves the work.
+template <size_t words, bool bare = false>
+[[gnu::always_inline]] inline bool parse_with_tail(std::string_view cell, Tail tail, char point,
+                                                   Number& out) {
+  const size_t sign = bare ? 0 : minus_size(cell), filled = bare || !cell.empty();
+  const size_t count = cell.size() - sign - (tail.has_point & filled);
+  if (count > 8 * words || tail.places > most_quick_digits) return false;
+  const char* end = cell.data() + cell.size();
+  uint64_t wrong = 0;
+  int64_t value = 0;
+#pragma GCC unroll 3
+  for (size_t skipped = 8 * words - 8; skipped < 8 * words; skipped -= 8) {
+    // Loading the whole part from a byte further back closes the gap that the point leaves.
+    const uint64_t fraction = load<uint64_t>(end - skipped - 8),
+                   whole = load<uint64_t>(end - skipped - 8 - tail.has_point);
+    const uint64_t joined = whole ^ ((whole ^ fraction) & last_bytes(tail.places, skipped));
+    const uint64_t digits = (joined ^ each_byte * '0') & last_bytes(count, skipped);
+    wrong |= non_digits(digits);
+    value = value * 100'000'000 + value_of(digits);
+    if (skipped == 16 && value >= INT64_MAX / powers_of_ten<int64_t>[16]) return false;
+  }
+  out = Number((value ^ -sign) + sign, -(tail.places & -filled), missing_if(filled == 0));
+  const bool fits =
+      (count >= std::max<size_t>(tail.places, 1)) & (!tail.has_point | (*(end - 1 - tail.places) == point));
+  return (wrong == 0) & (fits | !filled);
 }
 
 // A number's text, taken apart.
@@ -69,7 +114,7 @@ std::string_view take_digits(const char*& at, const char* end, Parts& parts) {
   for (size_t count = 8; count == 8; at += count) {
     const uint64_t digits = load_digits(at);
     count = std::min<size_t>(std::countr_zero(non_digits(digits)) / 8, end - at);
-    const int64_t value = value_of(digits << (-8 * count & 63) & last_bytes[count]);
+    const int64_t value = value_of(digits << (-8 * count & 63) & last_bytes(count));
     parts.overflow |=
         __builtin_mul_overflow(parts.coefficient, powers_of_ten<int64_t>[count], &parts.coefficient);
     parts.overflow |= __builtin_add_overflow(parts.coefficient, value, &parts.coefficient);
@@ -162,30 +207,66 @@ NumberParser::NumberParser(Spelling spelling) : spelling_(std::move(spelling)) {
       spelling_.missing, [](const std::string& word) { return std::ranges::any_of(word, is_digit); });
 }
 
+bool NumberParser::parse(std::string_view cell, Arena& arena, Number& out) const {
+  if (missing_like_number_ && spelling_.means_missing(cell)) return parse_unusual(cell, arena, out);
+  return parse_digits(cell, out) || parse_short(cell, spelling_.point(), out) ||
+         parse_with_tail<3>(cell, tail_of(cell), spelling_.point(), out) || parse_unusual(cell, arena, out);
+}
+
 size_t NumberParser::parse(std::span<const std::string_view> cells, Arena& arena, Number* out) const {
-  // A column tends to keep to one form, so each loop goes on from where a simpler one gave up.
   size_t done = 0;
-  while (done < cells.size() && parse_digits(cells[done], out[done])) ++done;
-  const uint8_t point_as_digit = spelling_.point() ^ '0';
-  for (; done < cells.size(); ++done) {
-    if (parse_short(cells[done], point_as_digit, out[done])) continue;
-    if (parse_any(cells[done], arena, out[done]) == Outcome::number) continue;
-    if (!spelling_.means_missing(cells[done])) break;
-    out[done] = Number::missing();
-  }
-  if (!missing_like_number_) return done;
+  // Goes on until a cell is no number, or is one for a more general reader. True if no other need try.
+  const auto run = [&](auto quick) {
+    for (size_t i = done;; ++i) {
+      while (i < cells.size() && quick(cells[i], out[i])) ++i;
+      done = i;
+      if (i == cells.size()) return true;
+      if (cells[i].empty() || is_digit(cells[i][0]) || cells[i][0] == '-') return false;
+      if (!parse_unusual(cells[i], arena, out[i])) return true;
+    }
+  };
+  const char point = spelling_.point();
+  const auto next_tail = [&] {
+    const size_t at = cells[done].find(point);
+    return at == cells[done].npos ? Tail{0, false} : Tail{cells[done].size() - at - 1, true};
+  };
+  // A column tends to keep to one form, so the readers take over from each other, the quickest first.
+  using Cell = std::string_view;
+  std::ignore = run([](Cell cell, Number& n) { return parse_digits(cell, n); }) ||
+                run([=, tail = next_tail()](Cell cell, Number& n) {
+                  return parse_with_tail<1, true>(cell, tail, point, n);
+                }) ||
+                run([=, tail = next_tail()](Cell cell, Number& n) {
+                  return parse_with_tail<2, true>(cell, tail, point, n);
+                }) ||
+                run([=](Cell cell, Number& n) { return parse_short(cell, point, n); }) ||
+                run([=, tail = next_tail()](Cell cell, Number& n) {
+                  return parse_with_tail<2>(cell, tail, point, n);
+                }) ||
+                run([&, point](Cell cell, Number& n) {
+                  return parse_with_tail<3>(cell, tail_of(cell), point, n) || parse_unusual(cell, arena, n);
+                });
+  if (missing_like_number_) blank_missing(cells.first(done), out);
+  return done;
+}
+
+bool NumberParser::parse_unusual(std::string_view cell, Arena& arena, Number& out) const {
+  out = Number::missing();
+  return spelling_.means_missing(cell) || parse_any(cell, arena, out) == Outcome::number;
+}
+
+void NumberParser::blank_missing(std::span<const std::string_view> cells, Number* out) const {
   for (const std::string& word : spelling_.missing) {
     const size_t tail_size = std::min<size_t>(word.size(), 8);
     uint64_t tail = 0;
     word.copy(reinterpret_cast<char*>(&tail) + 8 - tail_size, tail_size, word.size() - tail_size);
-    const uint64_t caseless = last_bytes[tail_size] & each_byte * 0xDF;
-    for (size_t i = 0; i < done; ++i) {
+    const uint64_t caseless = last_bytes(tail_size) & each_byte * 0xDF;
+    for (size_t i = 0; i < cells.size(); ++i) {
       const bool ends_alike =
           ((load<uint64_t>(cells[i].data() + cells[i].size() - 8) ^ tail) & caseless) == 0;
       if (ends_alike && equal_ignoring_ascii_case(cells[i], word)) out[i] = Number::missing();
     }
   }
-  return done;
 }
 
 NumberParser::Outcome NumberParser::parse_any(std::string_view cell, Arena& arena, Number& out) const {
@@ -193,7 +274,7 @@ NumberParser::Outcome NumberParser::parse_any(std::string_view cell, Arena& aren
   if (split(cell, spelling_.point(), parts)) {
     return assemble(parts, most_number_digits, arena, out) ? Outcome::number : Outcome::too_long;
   }
-  if (parse_infinity(cell, out)) return spelling_.means_missing(cell) ? Outcome::malformed : Outcome::number;
+  if (parse_infinity(cell, out)) return Outcome::number;
   if (spelling_.thousands.empty()) return Outcome::malformed;
 
   std::array<char, 3 * most_number_digits + padding> plain;

@@ -19,9 +19,7 @@ class NumberParser {
 
   // Fills `out` up to the first cell that is no number, and returns how many came before it.
   size_t parse(std::span<const std::string_view> cells, Arena& arena, Number* out) const;
-  bool parse(std::string_view cell, Arena& arena, Number& out) const {
-    return parse({&cell, 1}, arena, &out) == 1;
-  }
+  bool parse(std::string_view cell, Arena& arena, Number& out) const;
   // Of a cell that was refused: whether most_number_digits is the only reason.
   bool is_too_long(std::string_view cell) const;
 
@@ -30,6 +28,9 @@ class NumberParser {
  private:
   enum class Outcome { number, malformed, too_long };
   Outcome parse_any(std::string_view cell, Arena& arena, Number& out) const;
+  bool parse_unusual(std::string_view cell, Arena& arena, Number& out) const;
+  // The quick readers take -9999 for a number, whatever the spelling says.
+  void blank_missing(std::span<const std::string_view> cells, Number* out) const;
 
   Spelling spelling_;
   bool missing_like_number_ = false;

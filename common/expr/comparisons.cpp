@@ -52,13 +52,22 @@ class Side {
         cells(source.texts, context, selection),
         numbers(context.scratch),
         is_number(context.scratch) {
+    const Spelling& spelling = reader.number_parser().spelling();
+    usual_spelling_ = spelling.missing.empty() && spelling.date_format.empty();
     std::fill_n(is_number.data(), selection.size(), true);
     for (size_t i = 0; i < selection.size(); ++i) {
-      i += reader.number_parser().parse({&cells[i], selection.size() - i}, context.arena, &numbers[i]);
+      if (!is_word(i) && !has_date_dashes(i)) {
+        i += reader.number_parser().parse({&cells[i], selection.size() - i}, context.arena, &numbers[i]);
+      }
       if (i < selection.size()) is_number[i] = false;
     }
   }
 
+  // By its first letter, which spares two parsers their refusals. NA and inf start with the letters left out.
+  bool is_word(size_t i) const {
+    const auto first = static_cast<uint8_t>(*cells[i].data() | 0x20);
+    return usual_spelling_ & !cells[i].empty() & (first >= 'a') & (first != 'n') & (first != 'i');
+  }
   // Present, not missing.
   bool has_number(size_t i) const { return is_number[i] && !numbers[i].is_missing(); }
 
@@ -66,10 +75,20 @@ class Side {
   Values<string_view> cells;
   Scratch::Array<Number> numbers;
   Scratch::Array<bool> is_number;  // or missing
+
+ private:
+  bool has_date_dashes(size_t i) const {
+    return usual_spelling_ && cells[i].size() >= 10 && cells[i][4] == '-' && cells[i][7] == '-';
+  }
+
+  bool usual_spelling_;
 };
 
 bool holds_for_cells(Relation relation, const Side& a, const Side& b, size_t i, Rows& rows, uint32_t row) {
-  const auto as_text = [&] { return relation.holds(order_of(a.cells[i], b.cells[i])); };
+  const auto as_text = [&] {
+    return relation.holds(relation.orders() ? order_of(a.cells[i], b.cells[i]) : a.cells[i] != b.cells[i]);
+  };
+  if (a.is_word(i) && b.is_word(i)) return as_text();
   if (a.is_number[i] && b.is_number[i]) {
     // Two missing cells may well be text, which can be equal; nothing says that they are in order.
     if (!a.has_number(i) && !b.has_number(i) && !relation.orders()) return as_text();

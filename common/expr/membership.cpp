@@ -64,26 +64,39 @@ class TextSet {
   std::unordered_set<std::string_view> long_;
 };
 
-// Cells are mostly plain integers, which are looked up as they are. Others take their one normal form.
+// Integers and short fractions are looked up by their coefficient. Others take their one normal form.
 class NumberSet {
  public:
-  explicit NumberSet(const std::vector<Number>& list) : integers_(list.size()), encoded_(list.size()) {
+  explicit NumberSet(const std::vector<Number>& list)
+      : coefficients_(2 * list.size()), encoded_(list.size()) {
+    Arena arena;
     for (const Number number : list) {
       encoded_.add(encode(number));
-      const int64_t whole = std::strtoll(to_string(number).c_str(), nullptr, 10);
-      if (compare(Number(whole), number) == 0) integers_.add(key_of(Number(whole)));
+      for (const int32_t exponent : {0, fraction_exponent}) {
+        const std::string scaled = to_string(multiply(number, Number(1, -exponent), arena));
+        const Number alike(std::strtoll(scaled.c_str(), nullptr, 10), exponent);
+        if (compare(alike, number) == 0) coefficients_.add(key_of(alike));
+      }
     }
   }
 
   bool operator()(Number number) {
-    if (number.kind() <= Number::Kind::missing && number.exponent() == 0)
-      return integers_.has(key_of(number));
+    if (number.kind() <= Number::Kind::missing) {
+      if (number.exponent() == 0) return coefficients_.has(key_of(number));
+      int64_t scaled = number.coefficient();
+      if (number.exponent() >= fraction_exponent && scale_up(scaled, number.exponent() - fraction_exponent)) {
+        return coefficients_.has(key_of(Number(scaled, fraction_exponent)));
+      }
+    }
     return encoded_.has(encode(number));
   }
 
  private:
-  static TextKey key_of(Number integer) {
-    return {static_cast<uint64_t>(integer.coefficient()), static_cast<uint64_t>(integer.kind())};
+  static constexpr int32_t fraction_exponent = -6;
+
+  static TextKey key_of(Number number) {
+    return {static_cast<uint64_t>(number.coefficient()),
+            static_cast<uint64_t>(number.exponent()) + number.is_missing()};
   }
   std::string_view encode(Number number) {
     bytes_.clear();
@@ -91,7 +104,7 @@ class NumberSet {
     return bytes_.view();
   }
 
-  KeySet integers_;
+  KeySet coefficients_;
   TextSet encoded_;
   Buffer bytes_;
 };

@@ -200,6 +200,33 @@ TEST_CASE("exactly the decimal grammar is a number") {
   }
 }
 
+TEST_CASE("a column reads as its cells do one by one, whatever form it starts in") {
+  std::mt19937 random(4);
+  const Spelling spelling{{"-99"}, false, {}, {}};
+  for (int round = 0; round < 3000; ++round) {
+    const size_t longest = 1 + random() % 20, places = random() % 2 == 0 ? random() % 4 : random() % 26;
+    Arena arena;
+    std::vector<std::string_view> cells;
+    for (int row = 0; row < 30; ++row) {
+      std::string text(random() % (longest + 1) + places, '0');
+      for (char& digit : text) digit = static_cast<char>('0' + random() % 10);
+      if (places != 0) text.insert(text.size() - places, ".");
+      if (round % 2 == 0 && random() % 2 == 0) text.insert(0, "-");
+      if (random() % 20 == 0)
+        text = std::array{"", "NA", "-99", "-", ".", "5", "5.", "-.5", "1-", "1.2.3"}[random() % 10];
+      if (random() % 30 == 0) text = random_number(random);
+      arena.copy(std::array{"", ".", "-", "7"}[random() % 4]);
+      cells.push_back(arena.copy(text));
+    }
+    std::vector<Number> numbers(cells.size());
+    const size_t count = NumberParser(spelling).parse(cells, arena, numbers.data());
+    for (size_t i = 0; i <= count && i < cells.size(); ++i) {
+      INFO(cells[i]);
+      REQUIRE((i < count ? to_string(numbers[i]) : "refused") == reread(std::string(cells[i]), spelling));
+    }
+  }
+}
+
 TEST_CASE("missing, infinite and overlong numbers") {
   Arena arena;
   CHECK(read("", arena, {}, '-').value().is_missing());
