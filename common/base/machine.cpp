@@ -129,10 +129,11 @@ CgroupLimits cgroup_limits(const std::string& membership, const std::string& mou
       const std::string_view controller = take_until(controllers, ',');
       if (!controller.empty() && controller != "cpu" && controller != "memory") continue;
       const std::string root = controller.empty() ? mount : mount + "/" + std::string(controller);
-      for (std::string folder = root + std::string(group); folder.size() >= root.size();
-           folder.resize(folder.rfind('/'))) {
-        apply_group(limits, controller, folder);
+      for (std::string_view inner = group; inner.starts_with('/');
+           inner = inner.substr(0, inner.rfind('/'))) {
+        apply_group(limits, controller, root + std::string(inner));
       }
+      apply_group(limits, controller, root);
     } while (!controllers.empty());
   }
   return limits;

@@ -116,7 +116,7 @@ class DecompressedStream : public Stream {
   bool recognise() {
     while (find_magic(start_) != nullptr && !is_compressed(start_)) {
       std::array<char, Decoder::least_room> bytes;
-      const std::optional<size_t> count = inner_->read(std::span(bytes).subspan(start_.size()));
+      const std::optional<size_t> count = inner_->read(std::span(bytes).first(bytes.size() - start_.size()));
       if (!count) return false;
       if (count == 0) break;
       start_.append(bytes.data(), *count);
