@@ -49,6 +49,13 @@ std::optional<std::string> physical_path(const std::string& path) {
   return resolved.data();
 }
 
+std::string physical_path_to_be(const std::string& path) {
+  if (const std::optional<std::string> physical = physical_path(path)) return *physical;
+  const std::string folder = folder_of(path);
+  if (folder == path) throw_system_error(path);
+  return without_final_slashes(join_path(physical_path_to_be(folder), name_of(path)));
+}
+
 std::optional<int> descriptor_named(const std::string& path) {
   const std::string_view name = name_of(path);
   int number = 0;

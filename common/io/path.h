@@ -17,6 +17,8 @@ std::string hidden_beside(std::string_view path, std::string_view purpose);
 
 // The absolute path without links. Nothing where it does not exist, and errno says why.
 std::optional<std::string> physical_path(const std::string& path);
+// The same for a path whose end may not exist yet.
+std::string physical_path_to_be(const std::string& path);
 
 // The name that a write to `path` would change or create. Stops at a name of a descriptor, such as /dev/fd/1.
 std::string follow_links(std::string path);

@@ -1,0 +1,41 @@
+#include "io/folder.h"
+
+#include <dirent.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdio>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+namespace fanfold {
+
+void for_each_entry(const File& folder, const std::function<void(std::string_view name, int type)>& visit) {
+  alignas(dirent64) std::array<char, 64 << 10> entries;
+  while (const ssize_t size =
+             TEMP_FAILURE_RETRY(getdents64(folder.descriptor(), entries.data(), entries.size()))) {
+    if (size < 0) folder.fail();
+    for (const char* entry = entries.data(); entry < entries.data() + size;
+         entry += load<uint16_t>(entry + offsetof(dirent64, d_reclen))) {
+      const std::string_view name = entry + offsetof(dirent64, d_name);
+      if (name != "." && name != "..") visit(name, entry[offsetof(dirent64, d_type)]);
+    }
+  }
+}
+
+void swap_in_folder(const std::string& draft, const std::string& path, const std::string& aside) {
+  if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), RENAME_EXCHANGE) == 0) {
+    if (std::rename(draft.c_str(), aside.c_str()) != 0) throw_system_error(draft);
+    return;
+  }
+  const bool had_old = std::rename(path.c_str(), aside.c_str()) == 0;
+  if (!had_old && errno != ENOENT) throw_system_error(path);
+  if (std::rename(draft.c_str(), path.c_str()) == 0) return;
+  const int code = errno;
+  if (had_old) std::rename(aside.c_str(), path.c_str());
+  throw_system_error(path, code);
+}
+
+}  // namespace fanfold

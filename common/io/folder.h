@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "io/file.h"
+
+namespace fanfold {
+
+// Calls visit(name, type) for each entry but "." and "..". A NUL follows the name. The type is a DT_
+// constant, and on some file systems DT_UNKNOWN. Unlike opendir(), this makes no call to stat.
+void for_each_entry(const File& folder, const std::function<void(std::string_view name, int type)>& visit);
+
+// Puts the folder `draft` at `path`, and leaves at `aside` the one that was there, if any. `path` is always
+// old, new or, where the file system cannot exchange names, briefly absent. A crash may leave the old one at
+// `draft`.
+void swap_in_folder(const std::string& draft, const std::string& path, const std::string& aside);
+
+}  // namespace fanfold
