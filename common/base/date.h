@@ -18,7 +18,10 @@ struct Date {
 
   static constexpr Date missing() { return {INT64_MIN, 0}; }
   bool is_missing() const { return seconds == INT64_MIN; }
-  auto operator<=>(const Date&) const = default;
+  // One integer, in the order of time.
+  __int128 rank() const { return static_cast<__int128>(seconds) << 64 | attoseconds; }
+  bool operator==(const Date&) const = default;
+  std::strong_ordering operator<=>(const Date& other) const { return rank() <=> other.rank(); }
 };
 
 // The instants that a date covers, to the precision that it is written with: a day, a minute, a millisecond.

@@ -43,7 +43,7 @@ Number::Kind missing_if(bool empty) { return empty ? Number::Kind::missing : Num
   return non_digits(digits) == 0;
 }
 
-size_t minus_size(std::string_view cell) { return (*cell.data() == '-') & !cell.empty(); }
+size_t minus_size(std::string_view cell) { return std::min<size_t>(*cell.data() == '-', cell.size()); }
 
 // Up to eight bytes after the sign, with the point anywhere.
 [[gnu::always_inline]] inline bool parse_short(std::string_view cell, char point_byte, Number& out) {

@@ -17,7 +17,7 @@ bool holds(Relation relation, Number a, Number b) {
 template <class T>
 int order_of(const T& a, const T& b) {
   const auto order = a <=> b;
-  return (order > 0) - (order < 0);
+  return std::is_gt(order) - std::is_lt(order);
 }
 
 // The coefficients that pass a comparison, among numbers with one exponent.
@@ -133,8 +133,9 @@ Test compare_numbers(Numbers left, Relation relation, Number right) {
     if (number.kind() > Number::Kind::missing || places >= by_places.size()) [[unlikely]] {
       return holds(relation, number, right);
     }
-    const auto [least, most] = by_places[places];
-    return (number.is_small() & (number.coefficient() >= least) & (number.coefficient() <= most)) != unequal;
+    const bool above = number.coefficient() >= by_places[places].least;
+    const bool below = number.coefficient() <= by_places[places].most;
+    return (number.is_small() & above & below) != unequal;
   });
 }
 
@@ -144,10 +145,9 @@ Test compare_numbers(Numbers left, Relation relation, Numbers right) {
 }
 
 Test compare_dates(Dates left, Relation relation, Period right) {
-  const auto wide = [](Date date) { return Int128{date.seconds} << 64 | date.attoseconds; };
-  return test_each(std::move(left), [=, first = wide(right.first), end = wide(right.end)](Date date) {
+  return test_each(std::move(left), [=](Date date) {
     if (date.is_missing()) return relation.holds_if_missing();
-    return relation.holds((wide(date) >= end) - (wide(date) < first));
+    return relation.holds((date.rank() >= right.end.rank()) - (date.rank() < right.first.rank()));
   });
 }
 

@@ -12,8 +12,8 @@ Test has_text_at(Texts texts, const std::string& part) {
   std::memset(&mask, 0xFF, part.copy(reinterpret_cast<char*>(&word), sizeof word));
   const auto may_have = [word, mask, size = part.size()](string_view text) {
     const char* start = text.data() + (place == Place::end ? text.size() - std::min(size, text.size()) : 0);
-    return (place == Place::whole ? text.size() == size : text.size() >= size) &
-           ((load<uint64_t>(start) & mask) == word);
+    const bool fits = place == Place::whole ? text.size() == size : text.size() >= size;
+    return fits & ((load<uint64_t>(start) & mask) == word);
   };
   if (part.size() <= sizeof word) return test_each(std::move(texts), may_have);
   return test_each(std::move(texts), [may_have, part](string_view text) {
