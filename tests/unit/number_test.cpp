@@ -4,11 +4,11 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <random>
-#include <regex>
 
 #include "base/number_key.h"
 #include "base/number_parser.h"
 #include "base/number_printing.h"
+#include "base/regex.h"
 
 namespace fanfold {
 namespace {
@@ -185,17 +185,17 @@ TEST_CASE("a copy outlives its first arena") {
 }
 
 TEST_CASE("exactly the decimal grammar is a number") {
-  const std::regex grammar(R"([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)"), long_exponent(R"(e[-+]?\d\d\d)");
+  const Regex grammar(R"(^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$)"), long_exponent(R"(e[-+]?\d\d\d)");
   const std::string_view alphabet = "001159..--+e,/: \xB0\xFF";
   std::mt19937 random(3);
   for (int round = 0; round < 40000; ++round) {
     std::string text(1 + random() % (round % 2 == 0 ? 4 : 12), '0');
     for (char& byte : text) byte = alphabet[random() % (random() % 2 == 0 ? 6 : alphabet.size())];
-    if (std::regex_search(text, long_exponent)) continue;
+    if (long_exponent.search(text)) continue;
     INFO(text);
     Arena arena;
     const auto number = read(text, arena, {}, alphabet[random() % alphabet.size()]);
-    REQUIRE(number.has_value() == std::regex_match(text, grammar));
+    REQUIRE(number.has_value() == grammar.search(text));
     if (number) REQUIRE(prints_as(*number, Fraction(text)));
   }
 }
