@@ -1,0 +1,53 @@
+"""The programs that Fanfold is compared with, and everybody's command for a job."""
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import engines
+import filters
+from declaration import FANFOLD, Command, Job, fanfold, result_of
+
+
+class Peer(NamedTuple):
+    # Prints the version, or fails where the peer is not installed.
+    version: str
+    derive: Callable[[Job, list[str]], Command | None] | None = None
+
+
+POLARS_VERSION = "python -c 'import polars; print(polars.__version__)'"
+
+# Those that are usually fast come first, so that the others can be cut off early.
+PEERS = {
+    "Polars": Peer(POLARS_VERSION, engines.polars),
+    "Polars in memory": Peer(POLARS_VERSION, engines.polars_in_memory),
+    "tsv-utils": Peer("tsv-select --version", filters.tsv_utils),
+    "xsv": Peer("xsv --version", filters.xsv),
+    "DuckDB": Peer("duckdb --version", engines.duckdb),
+    "qsv": Peer("qsv --version", filters.qsv),
+    "cut": Peer("cut --version", filters.cut),
+    "mawk": Peer("mawk -W version", filters.mawk),
+    "gawk": Peer("gawk --version", filters.gawk),
+    "Miller": Peer("mlr --version", filters.miller),
+    "tr": Peer("tr --version"),
+    "fd": Peer("fdfind --version"),
+    "find": Peer("find --version"),
+}
+COMPRESSORS = {"gzip": " | pigz -1 > out.gz", "zstd": " | zstd -q -T0 > out.zst"}
+
+
+def commands(job: Job, header: list[str]) -> dict[str, Command]:
+    """Fanfold's command comes first, then that of the rival which the goal names, then the other peers'."""
+    found = {FANFOLD: fanfold(job)}
+    if job.against.startswith(FANFOLD):
+        found[job.against] = fanfold(replace(job, options=job.against.removeprefix(FANFOLD)))
+    for name, peer in PEERS.items():
+        wanted = job.only is None or name in job.only
+        if wanted and peer.derive and (command := peer.derive(job, header)):
+            result = result_of(job) if command.result == "stdout" else command.result
+            found[name] = Command(command.line + COMPRESSORS.get(job.output, ""), result)
+    for name, command in job.by_hand.items():
+        found[name] = command._replace(line=command.line.replace("{}", job.input.path))
+    if job.output == "pipe":
+        found = {name: command._replace(line=f"{command.line} | cat") for name, command in found.items()}
+    first = [FANFOLD, job.against, *job.by_hand, *["xsv"] * (job.action == "files")]
+    return {name: found[name] for name in [*first, *found] if name in found}

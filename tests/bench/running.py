@@ -1,0 +1,108 @@
+"""Runs one command in a scratch folder: once to see what it writes, and again to time it."""
+import math
+import os
+import re
+import resource
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from declaration import Command, Job
+
+SHELL = ["bash", "-o", "pipefail", "-c"]
+RAM = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+TIMEOUT = 120.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float = math.inf
+    peak: int = 0
+    digest: str = ""
+    fault: str = ""
+    cut_off: bool = False
+    # The run that was checked also wrote its output to a file.
+    checked_seconds: float = math.inf
+    bytes_written: int = 0
+    files_written: int = 0
+    repeated: bool = False
+
+
+class Runner:
+    def __init__(self, scratch: Path, programs: Path, search_path: list[Path]) -> None:
+        self.scratch = scratch
+        self.programs = programs
+        # Nothing else is passed on: MAKEFLAGS and the like change the number of threads.
+        self.environment = {"PATH": os.pathsep.join([*map(str, search_path), os.environ["PATH"]]),
+                            "LC_ALL": "C", "HOME": str(scratch), "TMPDIR": str(scratch)}
+        # Some peers keep a descriptor for every file of a fan-out.
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+    def shell(self, line: str) -> subprocess.CompletedProcess[str]:
+        return self._capture([*SHELL, line], self.environment)
+
+    def version(self, line: str) -> str | None:
+        done = self.shell(line)
+        number = re.search(r"\d+(\.\d+)+", done.stdout)
+        return number[0] if number and done.returncode == 0 else None
+
+    def check(self, job: Job, command: Command, ours: bool, patience: float = TIMEOUT) -> Outcome:
+        outcome = self._run(job, command.line, ours, patience, keep=True)
+        if outcome.fault:
+            return outcome
+        rules = [job.separator, "ordered" if job.ordered else "unordered",
+                 "computed" if job.computed else "copied"]
+        digest = self.shell(f"{shlex.join([str(self.programs / 'digest'), *rules])} {command.result}")
+        parts = list(self.scratch.glob("out/*"))
+        written = [self.scratch / "stdout", *self.scratch.glob("out*"), *parts]
+        return replace(outcome, digest=digest.stdout.strip(), fault=digest.stderr.strip(),
+                       checked_seconds=outcome.seconds, files_written=len(parts),
+                       bytes_written=sum(path.stat().st_size for path in written if path.is_file()))
+
+    def time(self, job: Job, line: str, ours: bool, checked: Outcome) -> Outcome:
+        """The best time and the worst peak of two runs, or of as many as fit into a third of a second."""
+        runs: list[Outcome] = []
+        while len(runs) < 2 or (len(runs) < 50 and sum(run.seconds for run in runs) < 1 / 3):
+            runs.append(self._run(job, line, ours, TIMEOUT, keep=job.output == "file"))
+            if runs[-1].fault:
+                return runs[-1]
+        return replace(checked, seconds=min(run.seconds for run in runs), peak=max(run.peak for run in runs),
+                       repeated=True)
+
+    def floor(self, job: Job, like: Outcome) -> float:
+        """The time of the job's reads, and of the writes that `like` made."""
+        threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
+        program = shlex.quote(str(self.programs / "floor"))
+        line = f"{program} {threads} {like.bytes_written} {like.files_written}"
+        line += f" {job.keys.path}" if job.keys else ""
+        line = job.feed(line) + " /dev/stdin" * job.piped + " | cat" * (job.output == "pipe")
+        return self.time(job, line, True, like).seconds
+
+    def _run(self, job: Job, line: str, ours: bool, patience: float, keep: bool) -> Outcome:
+        for path in [self.scratch / "stdout", *self.scratch.glob("out*")]:
+            if path.is_dir():
+                shutil.rmtree(path)
+            path.unlink(missing_ok=True)
+        if not keep:
+            (self.scratch / "stdout").symlink_to(os.devnull)
+        # A shell costs as much as a short run, so only the commands that need one get one.
+        words = shlex.split(line)
+        words = words if shlex.join(words) == line else [*SHELL, line]
+        pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] * job.one_cpu
+        simd = {"FANFOLD_SIMD": job.simd} if job.simd else {}
+        limits = [str(patience), str(0 if ours else RAM // 3)]
+        done = self._capture([*pin, str(self.programs / "measure"), *limits, *words], self.environment | simd)
+        done.check_returncode()
+        seconds, peak, status = done.stdout.split()
+        if status == "-1":
+            return Outcome(fault=f"cut off at {patience:.1f} s", cut_off=True)
+        if status != "0":
+            return Outcome(fault=f"status {status}: {' '.join(done.stderr.split())[-200:]}")
+        return Outcome(float(seconds), int(peak))
+
+    def _capture(self, words: list[str], environment: dict[str, str]) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(words, cwd=self.scratch, env=environment, stdin=subprocess.DEVNULL,
+                              capture_output=True, text=True, errors="replace")
