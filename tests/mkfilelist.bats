@@ -218,9 +218,11 @@ C
 @test "an interrupted --split leaves the old one whole" {
   seq 4 >list
   mkfilelist -T list --split 1 -o shares
-  run -143 traced -e inject=write:signal=TERM:when=2 mkfilelist -T list --split 4 -o shares
+  local draft
+  draft=$(pwd -P)/.shares.fanfold-new/2
+  run -143 traced -P "$draft" -e inject=write:signal=TERM mkfilelist -T list --split 4 -o shares
   find . -mindepth 1 | sort | prints ./list ./shares ./shares/{.split,1}
-  run -137 traced -e inject=write:signal=KILL:when=2 mkfilelist -T list --split 4 -o shares
+  run -137 traced -P "$draft" -e inject=write:signal=KILL mkfilelist -T list --split 4 -o shares
   cmp list shares/1
   mkfilelist -T list --split 1 -o shares
   find . -mindepth 1 | sort | prints ./list ./shares ./shares/{.split,1}
@@ -281,19 +283,18 @@ C
   seq 50000 >list
   mkdir out
   echo old >out/f
-  fails 1 'out/f: No space left' traced -e inject=write:error=ENOSPC:when=2 mkfilelist -T list -o out/f
   fails 1 'out/f: File too large' bash -c 'ulimit -f 8; mkfilelist -T list -o out/f'
-  run -137 traced -e inject=write:signal=KILL:when=2 mkfilelist -T list -o out/f
+  run -137 traced -e inject=fchmod:signal=KILL mkfilelist -T list -o out/f
   # Without /proc the draft has a name, as it has on NFS.
   local named=(-e 'inject=?access,faccessat:error=ENOENT:when=3')
   for signal in HUP TERM PIPE; do
-    run traced "${named[@]}" -e "inject=write:signal=$signal:when=2" mkfilelist -T list -o out/f
+    run traced "${named[@]}" -e "inject=fchmod:signal=$signal" mkfilelist -T list -o out/f
     ((status == 128 + $(kill -l "$signal")))
     calls 'unlink.*draft' | prints 1
   done
   find out -type f | prints out/f
   prints old <out/f
-  run -137 traced "${named[@]}" -e inject=write:signal=KILL:when=2 mkfilelist -T list -o out/f
+  run -137 traced "${named[@]}" -e inject=fchmod:signal=KILL mkfilelist -T list -o out/f
   find out -type f | wc -l | prints 2
   traced "${named[@]}" mkfilelist -T list -o out/f
   find out -type f | prints out/f

@@ -104,7 +104,7 @@ Listing find_files(const Arguments& arguments, const std::string& output, unsign
                .hidden = arguments.has("hidden"),
                .relative = relative,
                .max_depth = arguments.number("max-depth", 1).value_or(UINT64_MAX),
-               .left_out = {written_path(output), written_path("-")},
+               .left_out = {written_path(output)},
                .threads = threads});
 }
 
