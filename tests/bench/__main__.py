@@ -29,7 +29,8 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("pattern", nargs="?", default="", help="a regular expression that picks jobs by name")
     add("--suite", action="append", choices=SUITES, help="may be repeated (default: all)")
-    add("--only", metavar="PEER", action="append", choices=PEERS, help="may be repeated (default: all)")
+    add("--only", metavar="PEER", action="append", choices=PEERS,
+        help="leave out the other peers, and the rows from the published table; may be repeated")
     add("--build", type=Path, default=Path("build"), help="make's BUILD folder")
     add("--bin", type=Path, help="the tools to time (default: BUILD/bin)")
     add("--data", type=Path, help="where inputs, records and reports go (default: BUILD/bench)")
@@ -86,12 +87,12 @@ def main() -> int:
             print(report.details(row), flush=True)
             rows.append(row)
             if not options.tune:
-                records.add(row, known)
+                records.add(known, None if options.only else row)
 
     print(f"\n{report.ranking(rows)}\n")
     if options.tune:
         print("TUNING: the peers' times and outputs come from earlier runs. Do not publish these rows.")
-    else:
+    elif not options.only:
         if missing := [name for name in PEERS if name not in versions]:
             print(f"Not installed (see make bench-peers): {', '.join(missing)}.")
         publish(records, store.folder, versions)

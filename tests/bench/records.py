@@ -26,12 +26,13 @@ class Records:
                     row["floor"])
                 for job in jobs if (row := saved.get(job.name)) and row["build"] == self.build]
 
-    def add(self, row: Row, peers: dict[str, Outcome]) -> None:
+    def add(self, peers: dict[str, Outcome], row: Row | None) -> None:
         saved = self._load()
         saved["peers"] |= {key: asdict(outcome) for key, outcome in peers.items()}
-        saved["rows"][row.job.name] = {
-            "build": self.build, "size": row.size, "floor": row.floor,
-            "outcomes": {name: asdict(outcome) for name, outcome in row.outcomes.items()}}
+        if row:
+            saved["rows"][row.job.name] = {
+                "build": self.build, "size": row.size, "floor": row.floor,
+                "outcomes": {name: asdict(outcome) for name, outcome in row.outcomes.items()}}
         draft = self.path.with_suffix(".new")
         draft.write_text(json.dumps(saved))
         draft.replace(self.path)

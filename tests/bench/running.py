@@ -63,9 +63,10 @@ class Runner:
                        bytes_written=sum(path.stat().st_size for path in written if path.is_file()))
 
     def time(self, job: Job, line: str, ours: bool, checked: Outcome) -> Outcome:
-        """The best time and the worst peak of two runs, or of as many as fit into a third of a second."""
+        """The best time and the worst peak of three runs, two if they are long, and more if they are short."""
         runs: list[Outcome] = []
-        while len(runs) < 2 or (len(runs) < 50 and sum(run.seconds for run in runs) < 1 / 3):
+        least = 3 if checked.checked_seconds < 1 else 2
+        while len(runs) < least or (len(runs) < 50 and sum(run.seconds for run in runs) < 1 / 3):
             runs.append(self._run(job, line, ours, TIMEOUT, keep=job.output == "file"))
             if runs[-1].fault:
                 return runs[-1]
