@@ -162,6 +162,10 @@ Spelling spelling_from(const Arguments& arguments) {
   return spelling;
 }
 
+Folding folding_from(const Arguments& arguments) {
+  return {arguments.has("ignore-case"), arguments.has("numeric")};
+}
+
 Destination destination_from(const Arguments& arguments) {
   arguments.refuse_together("sink", {"output", "table", "header-once"});
   arguments.refuse_together("header-once", {"no-header-out"});

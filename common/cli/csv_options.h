@@ -9,6 +9,7 @@
 #include "job/input.h"
 #include "job/resources.h"
 #include "job/table_output.h"
+#include "keyed/key_codec.h"
 
 // The options that the five CSV tools share, and what they mean.
 namespace fanfold {
@@ -31,6 +32,7 @@ std::vector<OptionGroup> with_csv_options(std::vector<Option> own, Writes writes
 Input input_from(const Arguments& arguments, std::vector<std::string> files);
 Resources resources_from(const Arguments& arguments);
 Spelling spelling_from(const Arguments& arguments);
+Folding folding_from(const Arguments& arguments);
 Destination destination_from(const Arguments& arguments);
 std::optional<char> separator_from(const Arguments& arguments, std::string_view option);
 

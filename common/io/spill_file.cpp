@@ -29,10 +29,14 @@ SpillFile::SpillFile(const std::string& tmpdir) {
 }
 
 uint64_t SpillFile::append(std::string_view bytes) {
-  const uint64_t offset = size_.fetch_add(bytes.size());
+  const uint64_t offset = reserve(bytes.size());
+  write_at(bytes, offset);
+  return offset;
+}
+
+void SpillFile::write_at(std::string_view bytes, uint64_t offset) const {
   file_.write_at(bytes, offset);
   counters.bytes_spilled += bytes.size();
-  return offset;
 }
 
 void SpillFile::release(uint64_t offset, uint64_t size) {

@@ -17,6 +17,9 @@ class SpillFile {
 
   // Returns the offset of the bytes.
   uint64_t append(std::string_view bytes);
+  // Sets a stretch aside for write_at(). What is never written takes no space.
+  uint64_t reserve(uint64_t size) { return size_.fetch_add(size); }
+  void write_at(std::string_view bytes, uint64_t offset) const;
   void read_at(char* to, size_t size, uint64_t offset) const { file_.read_at(to, size, offset); }
   // Gives the space back, where the file system can.
   void release(uint64_t offset, uint64_t size);

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "base/buffer.h"
+
+// Unsigned integers in seven bits a byte, the lowest first. The top bit says that more follow.
+namespace fanfold {
+
+inline constexpr size_t longest_varint = 10;
+
+template <class Unsigned>
+char* store_varint(char* to, Unsigned value) {
+  for (; value >= 0x80; value >>= 7) *to++ = static_cast<char>(value | 0x80);
+  *to++ = static_cast<char>(value);
+  return to;
+}
+
+// Only for bytes that this process wrote.
+inline uint64_t take_varint(const char*& from) {
+  uint64_t value = static_cast<uint8_t>(*from++);
+  if (value < 0x80) [[likely]]
+    return value;
+  value &= 0x7F;
+  for (int shift = 7;; shift += 7) {
+    const uint64_t byte = static_cast<uint8_t>(*from++);
+    value |= (byte & 0x7F) << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
+inline void append_varint(Buffer& out, uint64_t value) {
+  out.set_end(store_varint(out.room(longest_varint), value));
+}
+
+inline void append_sized(Buffer& out, std::string_view bytes) {
+  append_varint(out, bytes.size());
+  out.append(bytes);
+}
+
+// What a ByteReader throws. Whoever knows where the bytes came from turns it into an Error.
+struct Malformed {};
+
+// Reads bytes that may be damaged.
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  std::string_view rest() const { return rest_; }
+  std::string_view bytes(uint64_t size) {
+    if (size > rest_.size()) throw Malformed{};
+    const std::string_view taken(rest_.data(), size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
+  template <class Unsigned = uint64_t>
+  Unsigned varint() {
+    Unsigned value = 0;
+    for (size_t shift = 0; shift < 8 * sizeof value; shift += 7) {
+      const auto byte = static_cast<uint8_t>(bytes(1)[0]);
+      value |= static_cast<Unsigned>(byte & 0x7F) << shift;
+      if (byte < 0x80) return value;
+    }
+    throw Malformed{};
+  }
+  std::string_view sized() { return bytes(varint()); }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace fanfold
