@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from declaration import FANFOLD, Command, Job
 from running import TIMEOUT, Outcome, Runner
 
+# A peer that takes this many times as long as a right one is not the fastest, and is cut off.
+PATIENCE = 1.3
+
 
 @dataclass
 class Row:
@@ -63,6 +66,10 @@ class Row:
         return 0 < self.job.peak_mib << 20 < self.ours.peak
 
     @property
+    def at_floor(self) -> bool:
+        return not (self.failure or self.over_memory) and self.ours.seconds <= 1.3 * self.floor
+
+    @property
     def met(self) -> bool:
         return self.ratio(self.job.against) >= self.job.goal and not self.over_memory
 
@@ -84,14 +91,14 @@ def hold(row: Row, commands: dict[str, Command], runner: Runner, known: dict[str
         elif key in known and (tune or not known[key].cut_off or name != job.against):
             row.outcomes[name] = known[key]
         elif not tune:
-            limits = [3 * peer.checked_seconds for peer in row.right.values()]
-            patience = TIMEOUT if name == job.against else max(0.5, min([TIMEOUT, *limits]))
+            limits = [PATIENCE * peer.checked_seconds for peer in row.right.values()]
+            patience = TIMEOUT if name == job.against else max(0.05, min([TIMEOUT, *limits]))
             row.outcomes[name] = known[key] = runner.check(job, command, False, patience)
 
     best = min((peer.checked_seconds for peer in row.right.values()), default=math.inf)
     for name, outcome in row.outcomes.items():
         ours = name.startswith(FANFOLD)
-        contends = name in row.right and (outcome.checked_seconds < 1.4 * best or name == job.against)
+        contends = name in row.right and (outcome.checked_seconds < PATIENCE * best or name == job.against)
         if not outcome.fault and not outcome.repeated and (ours or (contends and not tune)):
             row.outcomes[name] = runner.time(job, commands[name].line, ours, outcome)
             if not ours:

@@ -55,7 +55,7 @@ def polars(job: Job, header: list[str]) -> Command | None:
         target = f"pl.PartitionBy('out', key={bucket}, include_key=False)"
     else:
         target = f"pl.PartitionBy('out', key={job.key!r})" if job.action == "files" else "'/dev/stdout'"
-    sink = f"sink_csv({target}, separator={job.separator!r})"
+    sink = f"sink_csv({target}, separator={job.separator!r}, maintain_order={job.ordered})"
     return Command(piped(job, polars_line(polars_query(job), sink)))
 
 

@@ -9,6 +9,8 @@ from contest import Row
 from running import RAM
 
 HEADINGS = ["job", "input", "time", "GB/s", "peak", "floor", "fastest peer", "its time", "ratio", "goal"]
+WORDS = ("job", "fastest peer", "goal", "wrong or failed")
+NOT_MEASURED = "Not measured.\n"
 
 
 def duration(seconds: float) -> str:
@@ -24,10 +26,15 @@ def size(count: int) -> str:
     return "-"
 
 
+def mebibytes(count: int) -> str:
+    return f"{count / 2**20:.0f} MiB"
+
+
 def goal(row: Row) -> str:
     job = row.job
     text = f"{job.goal:.2g}×" + f" {job.against} ({row.ratio(job.against):.2f})" * bool(job.against)
-    return text + f", over {job.peak_mib} MiB" * row.over_memory + (": met" if row.met else ": MISSED")
+    verdict = "met" if row.met else "missed, at the floor" if row.at_floor else "MISSED"
+    return text + f", over {job.peak_mib} MiB" * row.over_memory + f": {verdict}"
 
 
 def cells(row: Row) -> list[str]:
@@ -35,7 +42,7 @@ def cells(row: Row) -> list[str]:
         return [row.job.name, size(row.size), *["-"] * (len(HEADINGS) - 3), "FAILED"]
     return [row.job.name, size(row.size), duration(row.ours.seconds),
             f"{row.size / row.ours.seconds / 1e9:.2f}" if row.size else "-",
-            f"{row.ours.peak / 2**20:.0f} MiB", duration(row.floor), row.fastest,
+            mebibytes(row.ours.peak), duration(row.floor), row.fastest,
             duration(row.outcomes[row.fastest].seconds), f"{row.ratio():.1f}×", goal(row)]
 
 
@@ -55,7 +62,7 @@ def ranking(rows: list[Row]) -> str:
     """The worst ratio comes last, where it stays on the screen."""
     table = [HEADINGS, *(cells(row) for row in sorted(rows, key=lambda row: -row.ratio()))]
     widths = [max(map(len, column)) for column in zip(*table)]
-    words = (0, HEADINGS.index("fastest peer"), HEADINGS.index("goal"))
+    words = [index for index, heading in enumerate(HEADINGS) if heading in WORDS]
     return "\n".join("  ".join(cell.ljust(width) if index in words else cell.rjust(width)
                                for index, (cell, width) in enumerate(zip(line, widths))).rstrip()
                      for line in table)
@@ -69,13 +76,24 @@ def hardware() -> str:
             f"{RAM / 2**30:.0f} GiB of memory")
 
 
-def markdown(suites: dict[str, list[Row]], versions: dict[str, str]) -> str:
+def lines_of(rows: list[Row]) -> list[list[str]]:
+    """With the peers that gave another answer or none, where any did."""
+    lines = [[*HEADINGS, "wrong or failed"]]
+    for row in sorted(rows, key=lambda row: -row.ratio()):
+        wrong = [name for name, peer in row.peers.items() if name not in row.right and not peer.cut_off]
+        lines.append([*cells(row), ", ".join(wrong)])
+    return lines if any(line[-1] for line in lines[1:]) else [line[:-1] for line in lines]
+
+
+def markdown(lines: list[list[str]]) -> str:
+    rule = ["---" if heading in WORDS else "--:" for heading in lines[0]]
+    return "".join(f"| {' | '.join(line)} |\n" for line in [lines[0], rule, *lines[1:]])
+
+
+def filled(frame: str, tables: dict[str, list[list[str]]], versions: dict[str, str]) -> str:
+    """Replaces all that stands between <!-- NAME --> and <!-- end -->."""
     peers = ", ".join(f"{name} {version}" for name, version in versions.items() if " " not in name)
-    lines = [f"Measured by `make bench` on {hardware()}. Peers: {peers}."]
-    for suite, rows in suites.items():
-        lines += ["", f"### {suite}", "", f"| {' | '.join(HEADINGS)} | wrong or failed |",
-                  "|---|--:|--:|--:|--:|--:|---|--:|--:|---|---|"]
-        for row in sorted(rows, key=lambda row: -row.ratio()):
-            wrong = [name for name, peer in row.peers.items() if name not in row.right and not peer.cut_off]
-            lines.append(f"| {' | '.join(cells(row))} | {', '.join(wrong)} |")
-    return "\n".join(lines) + "\n"
+    texts = {name: markdown(lines) for name, lines in tables.items()}
+    texts["setup"] = f"Measured on {hardware()}.\nPeers: {peers}.\n"
+    return re.sub(r"(?s)<!-- (\w+) -->.*?<!-- end -->",
+                  lambda old: f"<!-- {old[1]} -->\n\n{texts.get(old[1], NOT_MEASURED)}\n<!-- end -->", frame)

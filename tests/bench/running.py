@@ -1,4 +1,5 @@
 """Runs one command in a scratch folder: once to see what it writes, and again to time it."""
+import hashlib
 import math
 import os
 import re
@@ -14,6 +15,11 @@ from declaration import Command, Job
 SHELL = ["bash", "-o", "pipefail", "-c"]
 RAM = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 TIMEOUT = 120.0
+LONG_TIMEOUT = 900.0
+
+
+class Failure(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Runner:
     def __init__(self, scratch: Path, programs: Path, search_path: list[Path]) -> None:
         self.scratch = scratch
         self.programs = programs
+        self.digests: dict[str, subprocess.CompletedProcess[str]] = {}
         # Nothing else is passed on: MAKEFLAGS and the like change the number of threads.
         self.environment = {"PATH": os.pathsep.join([*map(str, search_path), os.environ["PATH"]]),
                             "LC_ALL": "C", "HOME": str(scratch), "TMPDIR": str(scratch)}
@@ -44,18 +51,27 @@ class Runner:
     def shell(self, line: str) -> subprocess.CompletedProcess[str]:
         return self._capture([*SHELL, line], self.environment)
 
+    def must(self, line: str) -> None:
+        if (done := self.shell(line)).returncode != 0:
+            raise Failure(f"{line}: {done.stdout}{done.stderr}".strip())
+
+    def once(self, line: str) -> Outcome:
+        """Times one long run of Fanfold's."""
+        outcome = self._run(line, LONG_TIMEOUT)
+        if outcome.fault:
+            raise Failure(f"{line}: {outcome.fault}")
+        return outcome
+
     def version(self, line: str) -> str | None:
         done = self.shell(line)
         number = re.search(r"\d+(\.\d+)+", done.stdout)
         return number[0] if number and done.returncode == 0 else None
 
     def check(self, job: Job, command: Command, ours: bool, patience: float = TIMEOUT) -> Outcome:
-        outcome = self._run(job, command.line, ours, patience, keep=True)
+        outcome = self._run(command.line, patience, job, ours, keep=True)
         if outcome.fault:
             return outcome
-        rules = [job.separator, "ordered" if job.ordered else "unordered",
-                 "computed" if job.computed else "copied"]
-        digest = self.shell(f"{shlex.join([str(self.programs / 'digest'), *rules])} {command.result}")
+        digest = self._digest(job, command.result)
         parts = list(self.scratch.glob("out/*"))
         written = [self.scratch / "stdout", *self.scratch.glob("out*"), *parts]
         return replace(outcome, digest=digest.stdout.strip(), fault=digest.stderr.strip(),
@@ -63,11 +79,11 @@ class Runner:
                        bytes_written=sum(path.stat().st_size for path in written if path.is_file()))
 
     def time(self, job: Job, line: str, ours: bool, checked: Outcome) -> Outcome:
-        """The best time and the worst peak of three runs, two if they are long, and more if they are short."""
+        """The best time and the worst peak of several runs: the shorter they are, the more."""
         runs: list[Outcome] = []
-        least = 3 if checked.checked_seconds < 1 else 2
+        least = 3 if checked.checked_seconds < 0.5 else 2 if checked.checked_seconds < 2 else 1
         while len(runs) < least or (len(runs) < 50 and sum(run.seconds for run in runs) < 1 / 3):
-            runs.append(self._run(job, line, ours, TIMEOUT, keep=job.output == "file"))
+            runs.append(self._run(line, TIMEOUT, job, ours, keep=job.output == "file"))
             if runs[-1].fault:
                 return runs[-1]
         return replace(checked, seconds=min(run.seconds for run in runs), peak=max(run.peak for run in runs),
@@ -76,13 +92,29 @@ class Runner:
     def floor(self, job: Job, like: Outcome) -> float:
         """The time of the job's reads, and of the writes that `like` made."""
         threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
-        program = shlex.quote(str(self.programs / "floor"))
-        line = f"{program} {threads} {like.bytes_written} {like.files_written}"
-        line += f" {job.keys.path}" if job.keys else ""
+        line = self.floor_line(threads, like.bytes_written, like.files_written,
+                               job.keys.path if job.keys else "")
         line = job.feed(line) + " /dev/stdin" * job.piped + " | cat" * (job.output == "pipe")
         return self.time(job, line, True, like).seconds
 
-    def _run(self, job: Job, line: str, ours: bool, patience: float, keep: bool) -> Outcome:
+    def floor_line(self, threads: int, written: int, files: int, inputs: str) -> str:
+        return f"{shlex.quote(str(self.programs / 'floor'))} {threads} {written} {files} {inputs}".strip()
+
+    def _digest(self, job: Job, result: str) -> subprocess.CompletedProcess[str]:
+        rules = [job.separator, "ordered" if job.ordered else "unordered",
+                 "computed" if job.computed else "copied"]
+        line = f"{shlex.join([str(self.programs / 'digest'), *rules])} {result}"
+        if result != "stdout":
+            return self.shell(line)
+        # Many outputs are the same bytes, and hashing those is much quicker than parsing them.
+        with (self.scratch / result).open("rb") as file:
+            key = line + hashlib.file_digest(file, "sha256").hexdigest()
+        if key not in self.digests:
+            self.digests[key] = self.shell(line)
+        return self.digests[key]
+
+    def _run(self, line: str, patience: float, job: Job | None = None, ours: bool = True,
+             keep: bool = False) -> Outcome:
         for path in [self.scratch / "stdout", *self.scratch.glob("out*")]:
             if path.is_dir():
                 shutil.rmtree(path)
@@ -92,8 +124,8 @@ class Runner:
         # A shell costs as much as a short run, so only the commands that need one get one.
         words = shlex.split(line)
         words = words if shlex.join(words) == line else [*SHELL, line]
-        pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] * job.one_cpu
-        simd = {"FANFOLD_SIMD": job.simd} if job.simd else {}
+        pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] * bool(job and job.one_cpu)
+        simd = {"FANFOLD_SIMD": job.simd} if job and job.simd else {}
         limits = [str(patience), str(0 if ours else RAM // 3)]
         done = self._capture([*pin, str(self.programs / "measure"), *limits, *words], self.environment | simd)
         done.check_returncode()
