@@ -1,6 +1,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 CXXFLAGS ?= -O2
+TESTS ?= tests
 
 PACKAGES := g++ make libcsv-dev libxxhash-dev libcxxopts-dev libhwy-dev libre2-dev libisal-dev libzstd-dev \
   libutf8proc-dev libboost-dev libfmt-dev bats doctest-dev parallel gawk mawk strace time zstd
@@ -10,7 +11,8 @@ BASELINE := $(if $(filter x86_64%,$(shell $(CXX) -dumpmachine)),-mpopcnt)
 PROJECT_FLAGS := -std=c++20 -Icommon -pthread $(BASELINE) -ffunction-sections -fdata-sections \
   -Wall -Wextra -Wshadow -DFANFOLD_VERSION='"$(VERSION)"'
 # Each shared library adds to every start. libcsv stays shared for its licence, and ISA-L has no archive.
-LIBRARIES := -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections,--as-needed \
+STATIC_RUNTIME := -static-libstdc++ -static-libgcc
+LIBRARIES := -pthread $(STATIC_RUNTIME) -Wl,--gc-sections,--as-needed \
   -Wl,-Bstatic -lre2 -lzstd -lutf8proc -Wl,-Bdynamic -lcsv -lisal
 
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard $(1)))
@@ -18,7 +20,7 @@ COMMON := $(BUILD)/libfanfold.a
 TOOLS := $(patsubst tools/%.cpp,$(BUILD)/bin/%,$(wildcard tools/*.cpp))
 link = mkdir -p $(@D) && $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-.PHONY: all deps check clean
+.PHONY: all deps test-programs check clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -41,8 +43,10 @@ $(BUILD)/tests/unit: $(call objects,tests/unit/*.cpp) $(COMMON)
 deps:
 	scripts/install-packages $(PACKAGES)
 
-check: all $(BUILD)/tests/unit
-	FANFOLD_BUILD=$(abspath $(BUILD)) bats tests
+test-programs: all $(BUILD)/tests/unit
+
+check: test-programs
+	FANFOLD_BUILD=$(abspath $(BUILD)) FANFOLD_SANITIZER=$(SANITIZER) bats $(TESTS)
 
 clean:
 	$(RM) -r $(BUILD)

@@ -15,7 +15,7 @@ IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell np
 $(BENCH_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/bench/%.o
 	$(link)
 
-check: $(GENERATE)
+test-programs: $(GENERATE)
 
 $(BUILD)/demo/psam_pus%.csv: $(GENERATE)
 	@mkdir -p $(@D)

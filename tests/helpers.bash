@@ -8,9 +8,21 @@ export PATH=$FANFOLD_BUILD/bin:$PATH
 export LC_ALL=C
 # Under `make -j` these would change the tools' defaults.
 unset MAKEFLAGS MFLAGS MAKELEVEL
+# A sanitizer's report must not pass for the status 1 of an expected error.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 TSAN_OPTIONS=halt_on_error=1
 
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Starts a test that cannot hold under a sanitizer: peak memory, ulimit -v, counts of system calls.
+without_sanitizers() {
+  [[ -z ${FANFOLD_SANITIZER:-} ]] || skip 'not under a sanitizer'
+}
+
+# traced STRACE_OPTION... COMMAND...: the trace goes to $BATS_TEST_TMPDIR.trace. Leak checks need ptrace too.
+traced() {
+  ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 strace -f -qq -o "$BATS_TEST_TMPDIR.trace" "$@"
 }
 
 # prints LINE...: standard input is exactly these lines.

@@ -7,11 +7,6 @@ make_files() {
   touch -- "$@"
 }
 
-# Leak checks stop the process with ptrace, which strace has taken.
-traced() {
-  ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 strace -f -qq -o "$BATS_TEST_TMPDIR.trace" "$@"
-}
-
 # calls REGEX: how many lines of the last trace match.
 calls() {
   grep -cE "$1" "$BATS_TEST_TMPDIR.trace" || true
