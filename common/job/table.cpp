@@ -40,6 +40,7 @@ void Table::name_columns() {
     }
     names = *input_.names;
     std::vector<ChosenColumn> columns;
+    columns.reserve(names.size());
     for (const std::string& name : names) columns.push_back({columns.size(), name, !name.empty()});
     refuse_name_clashes(columns);
     first_.spellings.clear();
