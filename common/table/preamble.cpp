@@ -116,15 +116,17 @@ class PreambleReader {
 
   void refuse_title_under(std::string_view separators, size_t first_row) {
     if (!reading_.has_header || reading_.skip == 0) return;
-    for (const char separator : separators) {
-      const std::optional<size_t> header = header_below_title(head_, first_row, dialect_of(separator));
-      if (!header) continue;
-      const uint64_t lines = head_.lines() + count_line_ends(head_.text().substr(0, *header));
-      throw head_.error_at(first_row,
-                           fmt::format("this looks like a title, and line {} like the header", lines + 1),
-                           fmt::format("{0}skip {1} drops the title; {0}skip 0 says that there is none",
-                                       reading_.option_prefix, lines));
-    }
+    // The earliest, since under the comma a header with semicolons is one more title above decimal commas.
+    size_t header = SIZE_MAX;
+    for (const char separator : separators)
+      header =
+          std::min(header, header_below_title(head_, first_row, dialect_of(separator)).value_or(SIZE_MAX));
+    if (header == SIZE_MAX) return;
+    const uint64_t lines = head_.lines() + count_line_ends(head_.text().substr(0, header));
+    throw head_.error_at(first_row,
+                         fmt::format("this looks like a title, and line {} like the header", lines + 1),
+                         fmt::format("{0}skip {1} drops the title; {0}skip 0 says that there is none",
+                                     reading_.option_prefix, lines));
   }
 
   void take_first_row(size_t start, Preamble& preamble) {
