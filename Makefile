@@ -4,7 +4,7 @@ CXXFLAGS ?= -O2
 TESTS ?= tests
 
 PACKAGES := g++ make libcsv-dev libxxhash-dev libcxxopts-dev libhwy-dev libre2-dev libisal-dev libzstd-dev \
-  libutf8proc-dev libboost-dev libfmt-dev bats doctest-dev parallel gawk mawk strace time zstd
+  libutf8proc-dev libboost-dev libfmt-dev bats doctest-dev mandoc parallel gawk mawk strace time zstd
 
 # Every x86-64 processor since 2008 has popcnt. Wider instructions are chosen at run time.
 BASELINE := $(if $(filter x86_64%,$(shell $(CXX) -dumpmachine)),-mpopcnt)
