@@ -172,6 +172,7 @@ Destination destination_from(const Arguments& arguments) {
   Destination destination;
   destination.is_sink = arguments.has("sink");
   destination.path = arguments.value(destination.is_sink ? "sink" : "output");
+  destination.keeps_spaces = arguments.has("keep-spaces");
   destination.aligned = arguments.has("table");
   if (arguments.has("no-header-out")) destination.start = Destination::Start::no_header;
   if (arguments.has("header-once") && !is_first_job(arguments))

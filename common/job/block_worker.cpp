@@ -164,6 +164,7 @@ void BlockWorker::run_fixed_width(const Settled& settled) {
   uint64_t lines_before = settled.lines_before;
   for (size_t start = 0; start < settled.size; lines_before += converted_marks_.line_ends) {
     converted_.bytes.clear();
+    fixed_line_ = start;
     start = table_.input().fixed->convert(block_.text().substr(0, settled.size), marks_, start,
                                           table_.resources().block_size, converted_.bytes);
     converted_.size = converted_.bytes.size();
@@ -210,10 +211,12 @@ void BlockWorker::report_faults(const Rows& rows, std::string_view text, uint64_
   std::ranges::sort(faults, {}, &RowFault::row);
   const CellWriter cells(',', 4);
   for (RowFault& fault : faults) {
-    const std::string_view row = finder_.original(fault.row);
+    std::string_view row = finder_.original(fault.row);
     const size_t start = row.data() - text.data();
-    counted_lines_ += count_line_ends(text.substr(counted_size_, start - counted_size_));
+    const uint64_t lines_passed = count_line_ends(text.substr(counted_size_, start - counted_size_));
+    counted_lines_ += lines_passed;
     counted_size_ = start;
+    if (table_.input().fixed) row = fixed_line_after(lines_passed);
     const uint64_t line = line_of({}, lines_before + counted_lines_);
     if (job_.rejects == nullptr) {
       if (fault.is_cell_count && line <= 30)
@@ -225,6 +228,15 @@ void BlockWorker::report_faults(const Rows& rows, std::string_view text, uint64_
   }
   task_.outcome->rejected += faults.size();
   counters.rows_skipped += faults.size();
+}
+
+std::string_view BlockWorker::fixed_line_after(uint64_t lines) {
+  const std::string_view text = block_.text();
+  for (; lines > 0; --lines) {
+    const size_t end = marks_.next_row_end(fixed_line_);
+    fixed_line_ = end + 1 + text.substr(end).starts_with("\r\n");
+  }
+  return text.substr(fixed_line_, marks_.next_row_end(fixed_line_) - fixed_line_);
 }
 
 uint64_t BlockWorker::line_of(std::string_view text_before, uint64_t lines_before) const {

@@ -42,6 +42,7 @@ class BlockWorker {
   void run_rows(Block& block, const Marks& marks, size_t size, uint64_t lines_before);
   void run_batch(Rows& rows);
   void report_faults(const Rows& rows, std::string_view text, uint64_t lines_before);
+  std::string_view fixed_line_after(uint64_t lines);
   uint64_t line_of(std::string_view text_before, uint64_t lines_before) const;
   Error error_at(uint64_t line, const Complaint& complaint) const;
 
@@ -64,6 +65,7 @@ class BlockWorker {
   // How far the block's lines have been counted for its rejected rows.
   size_t counted_size_ = 0;
   uint64_t counted_lines_ = 0;
+  size_t fixed_line_ = 0;  // the same place in fixed-width text
 };
 
 }  // namespace fanfold

@@ -12,9 +12,9 @@ void FileReader::open() {
   preamble_ = read_preamble(head, input_.reading);
   start_ = data_start_ = head.offset();
   lines_before_ = head.lines();
-  after_cr_ = head.after_cr();
+  after_cr_ = data_follows_cr_ = head.after_cr();
   at_end_ = head.is_all();
-  read_ahead_ = head.take();
+  head_ = head.take();
   // A cut is guessed from the bytes just before it, which should hold a few rows.
   window_ =
       std::min(std::max<size_t>(4 << 10, 4 * preamble_.first_row_size), (resources_.block_size + 1) / 2);
@@ -25,17 +25,17 @@ void FileReader::restrict_to(const FileShare& share) {
   const bool stays_whole = !file_->seekable() || input_.rows;
   const bool is_whole = stays_whole || (share.from == 0 && share.to == UINT64_MAX);
   if (preamble_.empty || (stays_whole ? share.from > 0 : share.to <= data_start_)) {
-    read_ahead_.clear();
+    head_.clear();
     at_end_ = true;
     return;
   }
   if (!file_->seekable()) return;
   if (share.from == 0) counters.bytes_read += data_start_;
-  if (is_whole && at_end_ && read_ahead_.size() <= resources_.block_size) {
-    counters.bytes_read += read_ahead_.size();
+  if (is_whole && at_end_ && head_.size() <= resources_.block_size) {
+    counters.bytes_read += head_.size();
     return;
   }
-  read_ahead_ = {};
+  head_ = {};
   end_ = is_whole ? file_->size() : std::min(share.to, file_->size());
   if (share.from > data_start_) start_ = find_row_start(*file_, preamble_.dialect, data_start_, share.from);
   if (start_ > data_start_) {
@@ -49,7 +49,7 @@ void FileReader::restrict_to(const FileShare& share) {
 uint64_t FileReader::lines_before() {
   std::call_once(lines_counted_, [&] {
     Buffer chunk;
-    bool after_cr = false;
+    bool after_cr = data_follows_cr_;
     for (uint64_t offset = data_start_; offset < start_; offset += chunk.size()) {
       chunk.resize(std::min<uint64_t>(resources_.block_size, start_ - offset));
       file_->read_at(chunk.data(), chunk.size(), offset);
@@ -86,24 +86,45 @@ FileReader::BlockEnd FileReader::read_at_offset(size_t number, Block& block, Mar
   return {is_last, is_last && end_ == file_->size()};
 }
 
+// The search for a title may have read many rows, and only a block's first is checked against the limit.
+void FileReader::take_from_head(Buffer& bytes) {
+  const std::string_view taken = head_.view().substr(head_taken_, resources_.block_size);
+  bytes.append(taken);
+  head_taken_ += taken.size();
+  if (head_taken_ < head_.size()) return;
+  head_ = {};
+  head_taken_ = 0;
+}
+
 FileReader::BlockEnd FileReader::read_next(size_t number, Block& block, Marks& scratch) {
+  if (failure_) std::rethrow_exception(failure_);
   Buffer& bytes = block.bytes;
   bytes.clear();
-  bytes.append(read_ahead_.view());
-  read_ahead_.clear();
-  // Rows that came with the header go out before anything is waited for.
-  bool waits = number == 0 && !at_end_ && file_->would_wait();
+  bytes.append(after_cut_.view());
+  after_cut_.clear();
   const size_t full = bytes.size() + resources_.block_size;
-  while (!at_end_ && !waits && bytes.size() < full) {
-    const size_t size = file_->read(bytes.room(full - bytes.size()), full - bytes.size());
-    bytes.resize(bytes.size() + size);
-    at_end_ = size == 0;
-    waits = !at_end_ && file_->would_wait();
+  bool waits = false;
+  if (number == 0 || !head_.empty()) {
+    take_from_head(bytes);
+    // Rows that came with the header go out before anything is waited for.
+    waits = head_.empty() && !at_end_ && file_->would_wait();
   }
+  try {
+    while (!at_end_ && !waits && bytes.size() < full) {
+      const size_t size = file_->read(bytes.room(full - bytes.size()), full - bytes.size());
+      bytes.resize(bytes.size() + size);
+      at_end_ = size == 0;
+      waits = !at_end_ && file_->would_wait();
+    }
+  } catch (const Error&) {
+    // The rows before it may hold an earlier fault, or be all that --rows wants.
+    failure_ = std::current_exception();
+  }
+  const bool is_last = at_end_ && head_.empty();
   block.begin = 0;
-  block.size = at_end_ ? bytes.size() : guess_cut(bytes.view(), scratch);
-  read_ahead_.append(bytes.view().substr(block.size));
-  return {at_end_, at_end_, waits};
+  block.size = is_last || failure_ ? bytes.size() : guess_cut(bytes.view(), scratch);
+  after_cut_.append(bytes.view().substr(block.size));
+  return {is_last, is_last, waits};
 }
 
 }  // namespace fanfold

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -37,6 +38,7 @@ class FileReader {
   const Preamble& preamble() const { return preamble_; }
   size_t memory() const { return file_->memory(); }
   bool starts_after_cr() const { return after_cr_; }
+  bool leaves_rows_to_later_parts() const { return block_count_ && end_ < file_->size(); }
   // The lines above the first block. For a later part this reads all that lies before it.
   uint64_t lines_before();
 
@@ -47,6 +49,7 @@ class FileReader {
  private:
   BlockEnd read_at_offset(size_t number, Block& block, Marks& scratch);
   BlockEnd read_next(size_t number, Block& block, Marks& scratch);
+  void take_from_head(Buffer& bytes);
   size_t guess_cut(std::string_view text, Marks& scratch) const;
 
   const Input& input_;
@@ -56,9 +59,13 @@ class FileReader {
   std::optional<InputFile> file_;
   Preamble preamble_;
 
-  Buffer read_ahead_;  // bytes that are read, and in no block yet
+  Buffer head_;  // the rows that were read with the header
+  size_t head_taken_ = 0;
+  Buffer after_cut_;  // the start of the next block
+  std::exception_ptr failure_;
   bool at_end_ = false;
   uint64_t data_start_ = 0;
+  bool data_follows_cr_ = false;
   uint64_t start_ = 0;
   uint64_t end_ = 0;
   bool after_cr_ = false;

@@ -38,13 +38,15 @@ Projection::Projection(const Table& table, const Header& header, const Choice& c
       writer_(demand_, columns_.size() - demand_.copied.size()) {
   if (!table.has_names()) return;
   const CellWriter& cells = writer_.cells();
+  // The spaces around a name are never part of it.
+  const Dialect names(table.dialect().separator(), table.dialect().quote());
   Buffer row;
   Arena arena;
   for (const ChosenColumn& chosen : columns_) {
     const bool as_written = !chosen.renamed && !choice.trims && !table.spellings().empty();
     const std::string_view text = arena.copy(as_written ? table.spellings()[chosen.column] : chosen.name);
     char* out = row.room(CellWriter::room_for(text.size()) + 2);
-    out = as_written ? cells.write_cell(out, text, table.dialect(), arena) : cells.write_value(out, text);
+    out = as_written ? cells.write_cell(out, text, names, arena) : cells.write_value(out, text);
     *out++ = cells.separator();
     row.set_end(out);
   }

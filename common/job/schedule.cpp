@@ -122,6 +122,7 @@ void Schedule::finish(const Task& task) {
   while (!failure_ && !open_.empty()) {
     OpenFile& file = *open_.front();
     if (file.outcomes.empty() && file.exhausted) {
+      if (file.reader->leaves_rows_to_later_parts()) file.blank_rows.note_data();
       blank_rows_ += file.blank_rows.above_data;
       closed.push_back(std::move(open_.front()));
       open_.pop_front();

@@ -9,7 +9,7 @@ namespace fanfold {
 
 TableOutput::TableOutput(const Destination& destination, std::string_view header_row, char separator,
                          const Resources& resources)
-    : separator_(separator) {
+    : separator_(separator), keeps_spaces_(destination.keeps_spaces) {
   const bool has_header = destination.start == Destination::Start::header && !header_row.empty();
   const std::string header = has_header ? take_guarded_first_row(header_row, separator) : "";
   awaits_first_row_ = !has_header && destination.start != Destination::Start::continuation;
@@ -27,7 +27,8 @@ TableOutput::TableOutput(const Destination& destination, std::string_view header
 
 void TableOutput::write(std::string_view rows, uint64_t count) {
   if (rows.empty()) return;
-  if (std::exchange(awaits_first_row_, false)) output_->write(take_guarded_first_row(rows, separator_));
+  if (std::exchange(awaits_first_row_, false))
+    output_->write(take_guarded_first_row(rows, separator_, keeps_spaces_));
   output_->write(rows);
   counters.rows_written += count;
 }

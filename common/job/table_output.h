@@ -18,6 +18,7 @@ struct Destination {
   bool is_sink = false;
   bool aligned = false;
   Start start = Start::header;
+  bool keeps_spaces = false;  // those around the cells of its rows belong to their values
 };
 
 // One table on its way out: the header, then whole rows.
@@ -36,6 +37,7 @@ class TableOutput {
  private:
   std::unique_ptr<Output> output_;
   char separator_;
+  bool keeps_spaces_;
   bool awaits_first_row_;
 };
 

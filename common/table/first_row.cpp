@@ -18,21 +18,21 @@ bool reads_as_file_signature(std::string_view cell) {
 
 }  // namespace
 
-std::string take_guarded_first_row(std::string_view& rows, char separator) {
-  const Dialect dialect(separator);
+std::string take_guarded_first_row(std::string_view& rows, char separator, bool keeps_spaces) {
+  const Dialect dialect(separator, '"', keeps_spaces);
   const PlainRow row = parse_row(rows, dialect, true);
   if (row.status != PlainRow::Status::whole) return {};
   rows.remove_prefix(row.text.size() + 1);
 
   const bool quotes_empty_cells = looks_like_title(row, dialect) || separator_named_by(row.text);
-  const std::vector<std::string> values = values_of(row, dialect);
+  Arena arena;
   std::string guarded;
-  for (size_t column = 0; column < values.size(); ++column) {
+  for (size_t column = 0; column < row.cells.size(); ++column) {
     const std::string_view cell = row.cells[column];
     const bool misleads = cell.find_first_of(usual_separators) != cell.npos ||
-                          reads_as_file_signature(cell) || (quotes_empty_cells && values[column].empty());
+                          reads_as_file_signature(cell) || (quotes_empty_cells && dialect.trim(cell).empty());
     if (column > 0) guarded += separator;
-    guarded += misleads ? quoted(values[column]) : std::string(cell);
+    guarded += misleads ? quoted(dialect.value(cell, arena)) : std::string(cell);
   }
   // Quotes do not hide a lone `sep=;`, but a space after it does.
   if (separator_named_by(guarded)) guarded += ' ';

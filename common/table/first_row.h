@@ -7,7 +7,7 @@ namespace fanfold {
 
 // A reader learns the separator and the header from a table's first row, so that row needs more quotes than
 // the others. Takes it off the front of `rows`, which a CellWriter wrote, and returns it with those quotes.
-std::string take_guarded_first_row(std::string_view& rows, char separator);
+std::string take_guarded_first_row(std::string_view& rows, char separator, bool keeps_spaces = false);
 
 // Whether the file that starts with `text` has these names in its first row, however they are quoted.
 bool starts_with_header(std::string_view text, std::string_view header_row, char separator);

@@ -50,6 +50,10 @@ void match_by_name(Layout& layout, const Demand& demand, const std::vector<std::
   const std::span file_named = std::span(file).first(named_width(file));
   std::vector<bool> used(file.size());
   layout.positions.assign(first.size(), missing);
+  if (std::ranges::equal(first_named, file_named)) {
+    std::iota(layout.positions.begin(), layout.positions.end(), 0);
+    std::fill_n(used.begin(), file_named.size(), true);
+  }
   match_names(
       first_named, file_named, [](std::string_view name) { return std::string(name); }, layout.positions,
       used);

@@ -109,7 +109,9 @@ class PreambleReader {
     if (const PlainRow row = head_.row_at(first_row, dialect);
         row.cells.size() > 1 && !looks_like_title(row, dialect)) {
       // Only under another separator could this be a title, and then the next row would hardly fit it.
-      if (separator_ || reading_.header_only || next_row_fits(head_, first_row, dialect)) return;
+      const bool would_read_on = head_.text().size() <= first_row + row.text.size() + 2;
+      if (separator_ || (reading_.header_only && would_read_on) || next_row_fits(head_, first_row, dialect))
+        return;
     }
     refuse_title_under(separator_ ? std::string_view(&*separator_, 1) : usual_separators, first_row);
   }
