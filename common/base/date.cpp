@@ -115,15 +115,29 @@ class Cursor {
   return cursor.done() || (take_zone(cursor, f.zone_seconds) && cursor.done());
 }
 
-bool parse_iso(std::string_view text, Date& out, Date& span) {
+[[gnu::noinline]] bool parse_with_time(Fields fields, std::string_view time, Date& out, Date& span) {
+  Cursor cursor(time);
+  return take_time(cursor, fields, span) && to_date(fields, out);
+}
+
+[[gnu::always_inline]] inline bool parse_iso(std::string_view text, Date& out, Date& span) {
   if (text.size() < 8) return false;
   const bool separated = text[4] == '-' || text[4] == '/';
   if (separated && (text.size() < 10 || text[7] != text[4])) return false;
-  Fields fields{digits_at<4>(text.data()), digits_at<2>(&text[4 + separated]),
-                digits_at<2>(&text[6 + 2 * separated])};
-  Cursor cursor(text.substr(8 + 2 * separated));
+  auto digits = load<uint64_t>(text.data());
+  if (separated) {
+    digits =
+        (digits & 0xFFFFFFFF) | (digits >> 8 & 0xFFFF00000000) | uint64_t{load<uint16_t>(&text[8])} << 48;
+  }
+  digits ^= each_byte * '0';
+  if ((((digits + each_byte * 0x76) | digits) & each_byte * 0x80) != 0) return false;
+  const uint64_t pairs = digits * 10 + (digits >> 8);
+  const auto pair = [pairs](int index) { return static_cast<int>(pairs >> 16 * index & 0xFF); };
+  const int year = pair(0) * 100 + pair(1);
+  text.remove_prefix(8 + 2 * separated);
+  if (!text.empty()) return parse_with_time({year, pair(2), pair(3)}, text, out, span);
   span = {86400, 0};
-  return (cursor.done() || take_time(cursor, fields, span)) && to_date(fields, out);
+  return to_date({year, pair(2), pair(3)}, out);
 }
 
 }  // namespace
@@ -151,6 +165,14 @@ DateParser::DateParser(Spelling spelling) : spelling_(std::move(spelling)) {
     places_[field] = static_cast<int>(picture_.size());
     picture_.append(field == 0 ? 4 : 2, '0');
   }
+}
+
+size_t DateParser::parse(std::span<const std::string_view> cells, Date* out) const {
+  const bool is_usual = spelling_.missing.empty() && spelling_.date_format.empty();
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (Date span; !(is_usual && parse_iso(cells[i], out[i], span)) && !parse(cells[i], out[i])) return i;
+  }
+  return cells.size();
 }
 
 bool DateParser::parse(std::string_view cell, Date& out) const {

@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -37,6 +38,8 @@ std::optional<Period> parse_period(std::string_view text);
 class DateParser {
  public:
   explicit DateParser(Spelling spelling);
+  // Fills `out` up to the first cell that is no date, and returns how many came before it.
+  size_t parse(std::span<const std::string_view> cells, Date* out) const;
   bool parse(std::string_view cell, Date& out) const;
   // For a literal, which needs no padding: in the spelling's format, or else as parse_period() reads it.
   std::optional<Period> period(std::string_view text) const;

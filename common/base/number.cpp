@@ -22,28 +22,45 @@ bool align_wide(Number a, Number b, Int128& x, Int128& y) {
   return scale_up(x, a.exponent() - exponent) && scale_up(y, b.exponent() - exponent);
 }
 
-int32_t digit_count(UInt128 value) {
+int bit_count(uint64_t value) { return static_cast<int>(std::bit_width(value)); }
+int bit_count(UInt128 value) {
   const auto high = static_cast<uint64_t>(value >> 64);
-  const int bits = high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(value));
-  const int32_t count = bits * 1233 >> 12;  // bits * log10(2): right, or one short
-  return count + (value >= powers_of_ten<UInt128>[count]);
+  return high != 0 ? 64 + bit_count(high) : bit_count(static_cast<uint64_t>(value));
 }
 
-std::optional<Decimal128> divide_wide(Decimal128 a, Decimal128 b) {
-  constexpr int32_t most_digits = 38;
-  const UInt128 x = magnitude(a.coefficient), y = magnitude(b.coefficient);
+template <class Magnitude>
+int32_t digit_count(Magnitude value) {
+  const int32_t count = bit_count(value) * 1233 >> 12;  // bits * log10(2): right, or one short
+  return count + (value >= powers_of_ten<Magnitude>[count]);
+}
+
+// Sets `quotient`, unless the work needs more digits than a Magnitude holds.
+template <class Magnitude>
+[[gnu::always_inline]] inline bool divide_within(Decimal128 a, Decimal128 b, Decimal128& quotient) {
+  constexpr int32_t most_digits = powers_of_ten<Magnitude>.size() - 1;
+  if (std::max(magnitude(a.coefficient), magnitude(b.coefficient)) >= powers_of_ten<Magnitude>.back())
+    return false;
+  const Magnitude x = magnitude(a.coefficient), y = magnitude(b.coefficient);
   const int32_t x_digits = digit_count(x), y_digits = digit_count(y);
-  if (std::max(x_digits, y_digits) > most_digits) return std::nullopt;
-  const auto scaled = [](UInt128 value, int32_t places) {
-    return value * powers_of_ten<UInt128>[std::max(places, 0)];
+  const auto scaled = [](Magnitude value, int32_t places) {
+    return value * powers_of_ten<Magnitude>[std::max(places, 0)];
   };
 
   const int32_t longer = x_digits - y_digits, apart = a.exponent - b.exponent;
   const int32_t exponent = quotient_exponent(apart + longer + (scaled(x, -longer) >= scaled(y, longer)));
   const int32_t shift = apart - exponent;
-  if (std::max(x_digits + shift, y_digits - shift) > most_digits) return std::nullopt;
-  const Int128 quotient = divide_half_to_even(scaled(x, shift), scaled(y, -shift));
-  return Decimal128{(a.coefficient < 0) != (b.coefficient < 0) ? -quotient : quotient, exponent};
+  if (std::max(x_digits + shift, y_digits - shift) > most_digits) return false;
+  const Int128 digits = divide_half_to_even(scaled(x, shift), scaled(y, -shift));
+  quotient = {(a.coefficient < 0) != (b.coefficient < 0) ? -digits : digits, exponent};
+  return true;
+}
+
+[[gnu::noinline]] Number divide_any(Number a, Number b, Arena& arena) {
+  if (!both_finite(a, b) || b.is_zero()) return Number::missing();
+  if (a.is_zero()) return Number(0);
+  const auto x = a.to_decimal128(), y = b.to_decimal128();
+  if (Decimal128 quotient; x && y && divide_within<UInt128>(*x, *y, quotient)) return {quotient, arena};
+  return big::divide(a, b, arena);
 }
 
 }  // namespace
@@ -80,12 +97,12 @@ Number number_detail::multiply_any(Number a, Number b, Arena& arena) {
 }
 
 Number divide(Number a, Number b, Arena& arena) {
-  if (!both_finite(a, b) || b.is_zero()) return Number::missing();
-  if (a.is_zero()) return Number(0);
-  if (const auto x = a.to_decimal128(), y = b.to_decimal128(); x && y) {
-    if (const auto quotient = divide_wide(*x, *y)) return {*quotient, arena};
+  if (Decimal128 quotient;
+      a.is_small() && b.is_small() && !a.is_zero() && !b.is_zero() &&
+      divide_within<uint64_t>({a.coefficient(), a.exponent()}, {b.coefficient(), b.exponent()}, quotient)) {
+    return Number(static_cast<int64_t>(quotient.coefficient), quotient.exponent);
   }
-  return big::divide(a, b, arena);
+  return divide_any(a, b, arena);
 }
 
 }  // namespace fanfold

@@ -66,7 +66,7 @@ struct Tail {
 };
 
 // A guess, from the first byte that is no digit.
-Tail tail_of(std::string_view cell) {
+[[gnu::always_inline]] inline Tail tail_of(std::string_view cell) {
   const size_t sign = minus_size(cell);
   const size_t whole = std::countr_zero(non_digits(load_digits(cell.data() + sign))) / 8;
   const bool has_point = (whole < 8) & (sign + whole < cell.size());

@@ -12,7 +12,7 @@ constexpr uint64_t ten_to_8 = 100'000'000;
 constexpr uint64_t zero_characters = each_byte * '0';
 
 // The digits of a value below 10^8, one in each byte, in the order of writing.
-uint64_t spread_digits(uint64_t value) {
+[[gnu::always_inline]] inline uint64_t spread_digits(uint64_t value) {
   const uint64_t fours = value / 10000 | value % 10000 << 32;
   const uint64_t hundreds = fours * 5243 >> 19 & 0x0000007F0000007F;
   const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
@@ -20,16 +20,19 @@ uint64_t spread_digits(uint64_t value) {
   return tens | (twos - tens * 10) << 8;
 }
 
-bool is_short(Number number) {
-  return number.is_small() &&
-         static_cast<uint64_t>(number.coefficient()) + (ten_to_8 - 1) < 2 * ten_to_8 - 1 &&
-         number.exponent() <= 0 && number.exponent() > -8;
+// Whether the digits and the zeros before them fit so many words.
+template <int words>
+bool fits(Number number) {
+  constexpr uint64_t limit = powers_of_ten<uint64_t>[8 * words];
+  return number.is_small() && static_cast<uint64_t>(number.coefficient()) + (limit - 1) < 2 * limit - 1 &&
+         number.exponent() <= 0 && number.exponent() > -8 * words;
 }
 
-constexpr size_t longest_short = 10;
+// Of a number that fits two words, with its sign and its point.
+constexpr size_t longest_usual = 18;
 
-// Without a branch, since signs and lengths are beyond guessing.
-char* print_short(Number number, char point, char* out) {
+// These two have no branch, since signs and lengths are beyond guessing.
+[[gnu::always_inline]] inline char* print_one_word(Number number, char point, char* out) {
   *out = '-';
   out += number.coefficient() < 0;
   const int fraction = -number.exponent();
@@ -43,6 +46,28 @@ char* print_short(Number number, char point, char* out) {
   return out + kept + (kept > 0);
 }
 
+// A bit for each of the eight digits that is not zero.
+uint64_t filled_digits(uint64_t digits) {
+  return ((digits + each_byte * 0x7F) >> 7 & each_byte) * 0x0102040810204080 >> 56;
+}
+
+[[gnu::always_inline]] inline char* print_two_words(Number number, char point, char* out) {
+  *out = '-';
+  out += number.coefficient() < 0;
+  const int fraction = -number.exponent(), whole = 16 - fraction;
+  const uint64_t value = std::abs(number.coefficient());
+  const uint64_t first = spread_digits(value / ten_to_8), second = spread_digits(value % ten_to_8);
+  const uint64_t filled = filled_digits(first) | filled_digits(second) << 8;
+  const UInt128 text = static_cast<UInt128>(second | zero_characters) << 64 | first | zero_characters;
+  const int leading_zeros = std::countr_zero(filled | uint64_t{1} << (whole - 1));
+  store(out, text >> 8 * leading_zeros);
+  out += whole - leading_zeros;
+  *out = point;
+  store(out + 1, text >> 8 * (whole % 16));
+  const int kept = static_cast<int>(std::bit_width(filled >> whole << 1 | 1)) - 1;
+  return out + kept + (kept > 0);
+}
+
 char* put_zeros(char* out, size_t count) {
   store(out, zero_characters);
   if (count > 8) std::memset(out, '0', count);
@@ -52,9 +77,10 @@ char* put_zeros(char* out, size_t count) {
 // `room(size)` gives a padded place to write.
 template <class Room>
 std::string_view print_any(Number number, char point, Room room) {
-  if (is_short(number)) {
-    char* start = room(longest_short);
-    return {start, print_short(number, point, start)};
+  if (fits<2>(number)) {
+    char* start = room(longest_usual);
+    return {start,
+            fits<1>(number) ? print_one_word(number, point, start) : print_two_words(number, point, start)};
   }
   if (number.is_missing() || number.is_infinite() || number.is_zero()) {
     const std::string_view word = number.is_missing()    ? ""
@@ -92,7 +118,7 @@ SignificantDigits::SignificantDigits(Number number) {
   const auto put = [&](int at, uint64_t eight) {
     const uint64_t digits = spread_digits(eight);
     store(&narrow_[at], digits | zero_characters);
-    filled |= ((digits + each_byte * 0x7F) >> 7 & each_byte) * 0x0102040810204080 >> 56 << at;
+    filled |= filled_digits(digits) << at;
   };
   UInt128 rest = magnitude(narrow->coefficient);
   int end = 40;
@@ -121,6 +147,23 @@ std::string_view print(Number number, Arena& arena, char point) {
       print_any(number, point, [&](size_t size) { return start = arena.allocate(size); });
   arena.shrink_to(start + text.size());
   return text;
+}
+
+void print(std::span<const Number> numbers, Arena& arena, char point, std::string_view* out) {
+  // Printing overruns its text, and a longer number may be allocated behind these.
+  char* place = arena.allocate(numbers.size() * longest_usual + padding);
+  for (const Number number : numbers) {
+    char* const start = place;
+    if (fits<1>(number)) {
+      place = print_one_word(number, point, place);
+    } else if (fits<2>(number)) {
+      place = print_two_words(number, point, place);
+    } else if (!number.is_missing()) {
+      *out++ = print(number, arena, point);
+      continue;
+    }
+    *out++ = {start, place};
+  }
 }
 
 std::string to_string(Number number, char point) {

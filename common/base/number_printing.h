@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,7 @@ namespace fanfold {
 // also the form in which to store a number, which parse_printed() reads back.
 void print(Number number, Buffer& out, char point = '.');
 std::string_view print(Number number, Arena& arena, char point = '.');
+void print(std::span<const Number> numbers, Arena& arena, char point, std::string_view* out);
 std::string to_string(Number number, char point = '.');
 
 // The digits of a finite number's coefficient, without zeros at either end.

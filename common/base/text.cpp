@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/bytes.h"
+
 namespace fanfold {
 namespace {
 
@@ -122,7 +124,12 @@ bool is_ascii(std::string_view text) {
   const size_t size = text.size();
   uint64_t seen = 0;
   if (size >= 8) {
-    for (size_t at = 0; at < size - 8; at += 8) seen |= load<uint64_t>(&text[at]);
+    size_t at = 0;
+    for (; at + 32 < size; at += 32) {
+      const Words words = load<Words>(&text[at]) | load<Words>(&text[at + 16]);
+      if (((words[0] | words[1]) & high_bits) != 0) return false;
+    }
+    for (; at < size - 8; at += 8) seen |= load<uint64_t>(&text[at]);
     seen |= load<uint64_t>(&text[size - 8]);
   } else if (size >= 4) {
     seen = load<uint32_t>(text.data()) | load<uint32_t>(&text[size - 4]);
@@ -187,10 +194,30 @@ size_t display_width(std::string_view text) {
   size_t width = 0;
   while (!text.empty()) {
     const auto [code, size] = first_character(text);
-    width += code < 0 ? 1 : utf8proc_charwidth(code);
+    width += code < 0 || (code >= ' ' && code < 0x7F) ? 1 : utf8proc_charwidth(code);
     text.remove_prefix(size);
   }
   return width;
+}
+
+uint64_t count_line_ends(std::string_view text, bool after_cr) {
+  if (text.empty()) return 0;
+  const auto ends_line = [](auto byte, auto before) {
+    return (byte == '\r') | ((byte == '\n') & (before != '\r'));
+  };
+  uint64_t count = ends_line(text[0], after_cr ? '\r' : '\0');
+  size_t at = 1;
+  while (at + sizeof(Bytes) <= text.size()) {
+    // So few rounds that the sum of all 16 counts fits a byte.
+    Bytes counts{};
+    for (int round = 0; round < 15 && at + sizeof(Bytes) <= text.size(); ++round, at += sizeof(Bytes)) {
+      counts -= ends_line(load<Bytes>(&text[at]), load<Bytes>(&text[at - 1]));
+    }
+    const auto words = std::bit_cast<Words>(counts);
+    count += (words[0] + words[1]) * each_byte >> 56;
+  }
+  for (; at < text.size(); ++at) count += ends_line(text[at], text[at - 1]);
+  return count;
 }
 
 std::string printable(std::string_view text) {

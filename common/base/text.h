@@ -32,6 +32,8 @@ size_t character_count(std::string_view text);
 size_t character_offset(std::string_view text, size_t characters);
 // Columns on a terminal.
 size_t display_width(std::string_view text);
+// LF, CRLF and CR each count once. `after_cr` says that a CR comes just before `text`.
+uint64_t count_line_ends(std::string_view text, bool after_cr = false);
 // Safe for a terminal: control characters and invalid bytes are spelt as escapes.
 std::string printable(std::string_view text);
 

@@ -2,28 +2,22 @@
 
 #include <bit>
 
+#include "base/bytes.h"
 #include "base/text.h"
 
 namespace fanfold {
-namespace {
-
-// One register of SSE2 or NEON, which every processor has.
-using Bytes = char __attribute__((vector_size(16)));
-using Words = uint64_t __attribute__((vector_size(16)));
-
-}  // namespace
 
 bool Needle::is_in(std::string_view padded) const {
   const size_t size = text_.size();
   if (size == 0) return true;
   const size_t middle = size / 2, last = size - 1;
-  const Bytes case_bits = Bytes{} + case_bit_;
-  const Bytes first_bytes = case_bits | text_[0], middle_bytes = case_bits | text_[middle],
-              last_bytes = case_bits | text_[last];
+  const Bytes case_bits = all_bytes(case_bit_);
+  const Bytes firsts = case_bits | all_bytes(text_[0]), middles = case_bits | all_bytes(text_[middle]),
+              lasts = case_bits | all_bytes(text_[last]);
   const auto candidates = [&](const char* at) {
-    return std::bit_cast<Words>(((load<Bytes>(at) | case_bits) == first_bytes) &
-                                ((load<Bytes>(at + middle) | case_bits) == middle_bytes) &
-                                ((load<Bytes>(at + last) | case_bits) == last_bytes));
+    return std::bit_cast<Words>(((load<Bytes>(at) | case_bits) == firsts) &
+                                ((load<Bytes>(at + middle) | case_bits) == middles) &
+                                ((load<Bytes>(at + last) | case_bits) == lasts));
   };
   const auto confirmed = [&](size_t from, uint64_t found) {
     for (found &= each_byte; found != 0; found &= found - 1) {
@@ -36,7 +30,7 @@ bool Needle::is_in(std::string_view padded) const {
   };
   for (size_t at = 0; at + size <= padded.size(); at += 32) {
     const Words low = candidates(padded.data() + at), high = candidates(padded.data() + at + 16);
-    if (const Words any = low | high; (any[0] | any[1]) == 0) continue;
+    if (!any(std::bit_cast<Bytes>(low | high))) continue;
     if (confirmed(at, low[0]) || confirmed(at + 8, low[1]) || confirmed(at + 16, high[0]) ||
         confirmed(at + 24, high[1])) {
       return true;

@@ -92,8 +92,10 @@ Dates as_dates(Texts texts, TypedValues reader) {
 }
 
 Texts as_texts(Numbers numbers, char point) {
-  return map_each<string_view>(std::move(numbers),
-                               [point](Number number, Arena& arena) { return print(number, arena, point); });
+  return make_source<string_view>(
+      [numbers = std::move(numbers), point](Context& context, Selection selection, string_view* out) {
+        print({Values(numbers, context, selection).data(), selection.size()}, context.arena, point, out);
+      });
 }
 
 Numbers arithmetic(std::vector<Numbers> operands, std::string operators) {

@@ -62,7 +62,9 @@ class DecodedStream : public Stream {
   size_t memory() const override { return input_.capacity() + decoder_->memory() + stored_->memory(); }
 
  private:
-  static constexpr size_t input_size = 120 << 10;
+  // No multiple of a page, or every read could fall at the one distance from its source that AMD's Zen is
+  // slow at.
+  static constexpr size_t input_size = (120 << 10) + 64;
 
   // False where more input must first arrive.
   bool advance(std::span<char>& out) {

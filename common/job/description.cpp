@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/bytes.h"
 #include "base/number_printing.h"
 
 namespace fanfold {
@@ -34,10 +35,64 @@ struct KeptNumber {
   }
 };
 
-// Orders most texts without looking at them again.
-uint64_t leading_bytes(std::string_view padded) {
-  const uint64_t bytes = __builtin_bswap64(load<uint64_t>(padded.data()));
-  return padded.size() >= 8 ? bytes : bytes & ~(~uint64_t{0} >> 8 * padded.size());
+// The first 15 bytes and then the size, up to 16. That orders all texts but long ones which start alike.
+UInt128 order_key(std::string_view padded) {
+  const size_t size = std::min<size_t>(padded.size(), 16);
+  const auto words = std::bit_cast<Words>(load<Bytes>(padded.data()) & first_bytes(size));
+  return static_cast<UInt128>(__builtin_bswap64(words[0])) << 64 |
+         (__builtin_bswap64(words[1]) & ~uint64_t{0xFF}) | size;
+}
+
+bool is_whole_text(UInt128 key) { return (key & 16) == 0; }
+
+struct NumberRange {
+  Number least = Number::missing();
+  Number greatest = Number::missing();
+  size_t missing = 0;
+  bool has_fractions = false;
+};
+
+NumberRange range_of_any(std::span<const Number> numbers) {
+  NumberRange range;
+  for (const Number number : numbers) {
+    range.missing += number.is_missing();
+    if (number.is_missing()) continue;
+    range.has_fractions |= number.exponent() < 0 || number.is_infinite();
+    if (range.least.is_missing() || compare(number, range.least) < 0) range.least = number;
+    if (range.greatest.is_missing() || compare(number, range.greatest) > 0) range.greatest = number;
+  }
+  return range;
+}
+
+// Most columns keep to one exponent, and then their coefficients tell.
+NumberRange range_of(std::span<const Number> numbers) {
+  const auto first = std::ranges::find_if(numbers, &Number::is_small);
+  if (first == numbers.end()) return range_of_any(numbers);
+  const int32_t exponent = first->exponent();
+  const int64_t stand_in = first->coefficient();
+  int64_t least = stand_in, greatest = stand_in;
+  size_t missing = 0, alike = 0;
+  for (const Number number : numbers) {
+    const int64_t coefficient = number.coefficient() | (stand_in & -int64_t{number.is_missing()});
+    least = std::min(least, coefficient);
+    greatest = std::max(greatest, coefficient);
+    missing += number.is_missing();
+    alike += number.is_small() & (number.exponent() == exponent);
+  }
+  if (missing + alike < numbers.size()) return range_of_any(numbers);
+  return {Number(least, exponent), Number(greatest, exponent), missing, exponent < 0};
+}
+
+// With no branch on the outcome.
+template <class Unwanted>
+void take_out(std::span<std::string_view>& values, Unwanted is_unwanted) {
+  size_t kept = 0;
+  for (size_t at = 0; at < values.size(); ++at) {
+    const bool unwanted = is_unwanted(at);
+    values[kept] = values[at];
+    kept += !unwanted;
+  }
+  values = values.first(kept);
 }
 
 }  // namespace
@@ -49,10 +104,11 @@ class Description::Summary {
     if (!may_be_numbers_ || !add_numbers(values, parsers.numbers_, arena)) {
       may_be_numbers_ = false;
       const Spelling& spelling = parsers.numbers_.spelling();
-      const auto is_missing = [&](std::string_view value) {
-        return (value.size() <= 4 || !spelling.missing.empty()) && spelling.means_missing(value);
-      };
-      values = {values.begin(), std::remove_if(values.begin(), values.end(), is_missing)};
+      const bool is_usual = spelling.missing.empty();
+      take_out(values, [&](size_t at) {
+        return !is_usual || (*values[at].data() | 0x20) == 'n' ? spelling.means_missing(values[at])
+                                                               : values[at].empty();
+      });
     }
     missing_ += count - values.size();
     if (values.empty()) return;
@@ -90,21 +146,10 @@ class Description::Summary {
   bool add_numbers(std::span<std::string_view>& values, const NumberParser& parser, Arena& arena) {
     Number numbers[Rows::max_size];
     if (parser.parse(values, arena, numbers) < values.size()) return false;
-    size_t present = 0;
-    for (size_t at = 0; at < values.size(); ++at) {
-      values[present] = values[at];
-      numbers[present] = numbers[at];
-      present += !numbers[at].is_missing();
-    }
-    values = values.first(present);
-    if (present == 0) return true;
-    Number least = numbers[0];
-    Number greatest = numbers[0];
-    for (const Number number : std::span(numbers, present)) {
-      has_fractions_ |= number.exponent() < 0 || number.is_infinite();
-      if (compare(number, least) < 0) least = number;
-      if (compare(number, greatest) > 0) greatest = number;
-    }
+    const auto [least, greatest, missing, has_fractions] = range_of({numbers, values.size()});
+    if (missing > 0) take_out(values, [&](size_t at) { return numbers[at].is_missing(); });
+    if (values.empty()) return true;
+    has_fractions_ |= has_fractions;
     if (is_within_small_range(least) && is_within_small_range(greatest)) return true;
     numbers_.include({to_string(least)});
     numbers_.include({to_string(greatest)});
@@ -121,36 +166,39 @@ class Description::Summary {
   }
 
   bool add_dates(std::span<const std::string_view> values, const DateParser& parser) {
+    Date dates[Rows::max_size];
+    if (parser.parse(values, dates) < values.size()) return false;
     Range<std::pair<Date, std::string_view>> batch;
-    for (const std::string_view value : values) {
-      Date date{};
-      if (!parser.parse(value, date)) return false;
-      batch.include({date, value});
-    }
+    for (size_t at = 0; at < values.size(); ++at) batch.include({dates[at], values[at]});
     dates_.include(std::pair<Date, std::string>(*batch.least));
     dates_.include(std::pair<Date, std::string>(*batch.greatest));
     return true;
   }
 
   void add_texts(std::span<const std::string_view> values) {
+    if (!texts_.least) {
+      texts_.include(std::string(values[0]));
+      least_key_ = greatest_key_ = order_key(values[0]);
+    }
+    std::string_view least = *texts_.least, greatest = *texts_.greatest;
+    // The keys from `low` to `high` are of texts that lie within the range.
+    UInt128 low = least_key_ + !is_whole_text(least_key_),
+            high = greatest_key_ - !is_whole_text(greatest_key_);
     for (const std::string_view value : values) {
-      const uint64_t lead = leading_bytes(value);
-      // A short text is all in its lead, but for NUL bytes, which its size tells from padding.
-      const bool may_be_least =
-          lead < least_lead_ || (lead == least_lead_ &&
-                                 (!texts_.least || value.size() > 8 || value.size() != texts_.least->size()));
-      const bool may_be_greatest =
-          lead > greatest_lead_ || (lead == greatest_lead_ && (!texts_.greatest || value.size() > 8 ||
-                                                               value.size() != texts_.greatest->size()));
-      if (may_be_least && (!texts_.least || value < *texts_.least)) {
-        texts_.least = value;
-        least_lead_ = lead;
+      const UInt128 key = order_key(value);
+      if (key < low && (key < least_key_ || value < least)) [[unlikely]] {
+        least = value;
+        least_key_ = key;
+        low = key + !is_whole_text(key);
       }
-      if (may_be_greatest && (!texts_.greatest || value > *texts_.greatest)) {
-        texts_.greatest = value;
-        greatest_lead_ = lead;
+      if (key > high && (key > greatest_key_ || value > greatest)) [[unlikely]] {
+        greatest = value;
+        greatest_key_ = key;
+        high = key - !is_whole_text(key);
       }
     }
+    if (least.data() != texts_.least->data()) texts_.least = least;
+    if (greatest.data() != texts_.greatest->data()) texts_.greatest = greatest;
   }
 
   uint64_t missing_ = 0;
@@ -164,8 +212,8 @@ class Description::Summary {
   // Equal instants are ordered by their spelling, so that no thread's luck picks one.
   Range<std::pair<Date, std::string>> dates_;
   Range<std::string> texts_;
-  uint64_t least_lead_ = UINT64_MAX;
-  uint64_t greatest_lead_ = 0;
+  UInt128 least_key_ = 0;
+  UInt128 greatest_key_ = 0;
 };
 
 Description::Description(std::vector<ChosenColumn> columns, const Spelling& spelling, unsigned threads)

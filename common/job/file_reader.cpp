@@ -75,14 +75,19 @@ FileReader::BlockEnd FileReader::read_at_offset(size_t number, Block& block, Mar
   const size_t size = std::min<uint64_t>(resources_.block_size, end_ - from);
   const size_t overlap = number == 0 ? 0 : window_;
   const bool is_last = number + 1 == block_count_;
-  block.bytes.resize(overlap + size);
-  file_->read_at(block.bytes.data(), overlap + size, from - overlap);
+  // On AMD's Zen, a read is five times slower if it lands just a few bytes further into a page than it
+  // starts.
+  constexpr size_t cache_line = 64;
+  block.bytes.resize(cache_line + overlap + size);
+  const size_t lead = (from - overlap - reinterpret_cast<uintptr_t>(block.bytes.data())) % cache_line;
+  file_->read_at(block.bytes.data() + lead, overlap + size, from - overlap);
   if (is_last) file_->check_unchanged();
   counters.bytes_read += size;
 
-  const std::string_view text = block.bytes.view();
-  block.begin = guess_cut(text.substr(0, overlap), scratch);
-  block.size = (is_last ? text.size() : guess_cut(text, scratch)) - block.begin;
+  const std::string_view text = block.bytes.view().substr(lead, overlap + size);
+  const size_t first_cut = guess_cut(text.substr(0, overlap), scratch);
+  block.begin = lead + first_cut;
+  block.size = (is_last ? text.size() : guess_cut(text, scratch)) - first_cut;
   return {is_last, is_last && end_ == file_->size()};
 }
 

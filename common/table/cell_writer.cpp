@@ -6,17 +6,8 @@
 
 namespace fanfold {
 
-CellWriter::CellWriter(char separator, size_t width) : dialect_(separator), one_column_(width == 1) {
-  for (const char byte : {separator, '"', '\r', '\n'}) special_[static_cast<uint8_t>(byte)] = true;
-  // One column has no separator to find, so a reader would take any of these for it.
-  for (const char byte : usual_separators) special_[static_cast<uint8_t>(byte)] |= one_column_;
-}
-
-bool CellWriter::long_has_special(std::string_view text) const {
-  const char special[] = {separator(), '"', '\r', '\n'};
-  return kernels().find_any(text, special) < text.size() ||
-         (one_column_ && kernels().find_any(text, usual_separators.data()) < text.size());
-}
+CellWriter::CellWriter(char separator, size_t width)
+    : dialect_(separator), one_column_(width == 1), separators_(all_bytes(separator)) {}
 
 char* CellWriter::write_quoted(char* out, std::string_view value) {
   *out++ = '"';

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "table/dialect.h"
 
 namespace fanfold {
@@ -22,12 +22,15 @@ class CellWriter {
   char separator() const { return dialect_.separator(); }
   bool is_one_column() const { return one_column_; }
 
+  // Of a padded value.
+  [[gnu::always_inline]] bool needs_quotes(std::string_view value) const {
+    // Around an empty value these are its neighbours, which is quicker than a branch.
+    const uint8_t edges = dialect_.kind(*value.data()) | dialect_.kind(*(value.data() + value.size() - 1));
+    return (((edges & Dialect::is_space) != 0) & !value.empty()) | has_special(value);
+  }
   // With no more quotes than it needs. The value is padded.
-  char* write_value(char* out, std::string_view value) const {
-    const bool has_spaces = !value.empty() && ((dialect_.kind(value.front()) | dialect_.kind(value.back())) &
-                                               Dialect::is_space) != 0;
-    return has_spaces || has_special(value) ? write_quoted(out, value)
-                                            : copy_padded(out, value.data(), value.size());
+  [[gnu::always_inline]] char* write_value(char* out, std::string_view value) const {
+    return needs_quotes(value) ? write_quoted(out, value) : copy_padded(out, value.data(), value.size());
   }
   // A padded cell as a file spells it: unchanged where it means the same here, and otherwise quoted anew.
   char* write_cell(char* out, std::string_view cell, const Dialect& from, Arena& arena) const;
@@ -43,19 +46,23 @@ class CellWriter {
   void append_row(Buffer& out, const std::vector<std::string>& values) const;
 
  private:
-  bool has_special(std::string_view text) const {
-    if (text.size() > 24) return long_has_special(text);
-    bool found = false;
-    for (const char byte : text) found |= special_[static_cast<uint8_t>(byte)];
-    return found;
+  [[gnu::always_inline]] bool has_special(std::string_view text) const {
+    return any_byte(text, [this](Bytes bytes) {
+      Bytes found = (bytes == separators_) | (bytes == '"') | (bytes == '\r') | (bytes == '\n');
+      // One column has no separator to find, so a reader would take any of the usual ones for it.
+      if (one_column_) {
+#pragma GCC unroll 4
+        for (const char usual : usual_separators) found |= bytes == all_bytes(usual);
+      }
+      return found;
+    });
   }
-  bool long_has_special(std::string_view text) const;
   static char* write_quoted(char* out, std::string_view value);
   char* guard_blank_row(char* row, char* end, bool spaces_count) const;
 
   Dialect dialect_;
   bool one_column_;
-  std::array<bool, 256> special_{};
+  Bytes separators_;
 };
 
 // The value in quotes, whether it needs them or not.

@@ -30,13 +30,4 @@ std::string_view Dialect::unquote(std::string_view cell, std::string_view core, 
   return {copy, end};
 }
 
-uint64_t count_line_ends(std::string_view text, bool after_cr) {
-  uint64_t count = 0;
-  for (size_t at = text.find('\r'); at != text.npos; at = text.find('\r', at + 1)) ++count;
-  for (size_t at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) {
-    count += !(at == 0 ? after_cr : text[at - 1] == '\r');
-  }
-  return count;
-}
-
 }  // namespace fanfold

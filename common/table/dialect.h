@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
 #include "base/buffer.h"
+#include "base/text.h"
 
 namespace fanfold {
 
@@ -41,6 +44,19 @@ class Dialect {
     while (begin < end && kind(*begin) == is_space) ++begin;
     while (begin < end && kind(end[-1]) == is_space) --end;
     return {begin, end};
+  }
+
+  // The same for padded text, with no branch on how many spaces there are, up to seven.
+  [[gnu::always_inline]] std::string_view trim_padded(std::string_view text) const {
+    if (kind(' ') != is_space) return trim(text);
+    constexpr uint64_t spaces = each_byte * ' ';
+    const char* const end = text.data() + text.size();
+    const size_t before = std::countr_zero((load<uint64_t>(text.data()) ^ spaces) | uint64_t{1} << 63) / 8;
+    const size_t after = std::countl_zero((load<uint64_t>(end - 8) ^ spaces) | 1) / 8;
+    const uint8_t edges = kind(*(text.data() + before)) | kind(*(end - after - 1));
+    text.remove_prefix(std::min(before, text.size()));
+    text.remove_suffix(std::min(after, text.size()));
+    return ((edges & is_space) != 0) & !text.empty() ? trim(text) : text;
   }
 
   bool is_quoted(std::string_view cell) const {
@@ -79,8 +95,5 @@ inline ParseState next_state(ParseState state, uint8_t kind) {
   if (kind == Dialect::is_quote) return state == after_spaces ? malformed : quoted;
   return state == cell_start ? bare : malformed;
 }
-
-// LF, CRLF and CR each count once. `after_cr` says that a CR comes just before `text`.
-uint64_t count_line_ends(std::string_view text, bool after_cr = false);
 
 }  // namespace fanfold

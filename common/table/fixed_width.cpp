@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "table/cell_writer.h"
+#include "table/kernels.h"
 #include "table/plain_row.h"
 
 namespace fanfold {
@@ -45,7 +46,10 @@ size_t FixedWidth::convert(std::string_view lines, const Marks& marks, size_t st
                            Buffer& csv) const {
   const CellWriter cells(',', fields_.size());
   const Dialect spaces('\n', std::nullopt);
-  const bool all_bytes = counts_bytes_ || is_ascii(lines.substr(start));
+  const bool is_all_bytes = counts_bytes_ || is_ascii(lines.substr(start));
+  const bool keep_spaces = keep_spaces_;
+  const bool may_need_quotes = keep_spaces || cells.is_one_column() ||
+                               kernels().find_any(lines.substr(start), ",\",\"") < lines.size() - start;
   size_t field_characters = 0;
   for (const FixedField& field : fields_) field_characters += field.end - field.begin;
   std::vector<size_t> character_offsets;
@@ -54,11 +58,11 @@ size_t FixedWidth::convert(std::string_view lines, const Marks& marks, size_t st
     const size_t end = marks.next_row_end(start);
     const std::string_view line(&lines[start], end - start);
     start = end + 1 + (lines[end] == '\r' && end + 1 < lines.size() && lines[end + 1] == '\n');
-    if (spaces.is_blank(line.data())) {
+    if (spaces.may_start_blank(*line.data()) && spaces.trim_padded(line).empty()) {
       csv.push_back('\n');
       continue;
     }
-    const bool by_bytes = all_bytes || is_ascii(line);
+    const bool by_bytes = is_all_bytes || is_ascii(line);
     if (!by_bytes) find_characters(line, character_offsets);
     const size_t* offsets = by_bytes ? places_.data() : character_offsets.data();
 
@@ -68,7 +72,8 @@ size_t FixedWidth::convert(std::string_view lines, const Marks& marks, size_t st
     for (const Cuts cuts : cuts_) {
       const std::string_view field(line.data() + std::min(offsets[cuts.begin], line.size()),
                                    line.data() + std::min(offsets[cuts.end], line.size()));
-      out = cells.write_value(out, keep_spaces_ ? field : spaces.trim(field));
+      const std::string_view value = keep_spaces ? field : spaces.trim_padded(field);
+      out = may_need_quotes ? cells.write_value(out, value) : copy_padded(out, value.data(), value.size());
       *out++ = ',';
     }
     csv.set_end(cells.end_row(row, out));

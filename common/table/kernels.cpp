@@ -323,7 +323,7 @@ constexpr Kernels named(std::string_view name) {
   constexpr bool compresses = HWY_TARGET == HWY_AVX3_DL;
   return {name,
           compresses ? 3.F : 5.F,
-          compresses ? .2F : 1.2F,
+          compresses ? .45F : 1.2F,
           has_pdep ? 5.F : 14.F,
           mark,
           list_bits,

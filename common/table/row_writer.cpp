@@ -40,7 +40,7 @@ size_t RowWriter::room_for(const Rows& rows, Selection selection, size_t growth)
   return room;
 }
 
-char* RowWriter::write_added(const Rows& rows, uint32_t row, char* out) const {
+[[gnu::always_inline]] inline char* RowWriter::write_added(const Rows& rows, uint32_t row, char* out) const {
   for (size_t added = 0; added < added_columns_; ++added) {
     out = cells_.write_value(out, rows.added_values(added)[row]);
     *out++ = cells_.separator();
@@ -86,7 +86,9 @@ bool RowWriter::copy_whole_batch(const Rows& rows, Selection selection, Buffer& 
       layout.copied.size() != layout.width) {
     return false;
   }
-  out.append(rows.source());
+  // The two often lie a few bytes apart within their pages, where memcpy() is 20 times slower on AMD's Zen.
+  const std::string_view source = rows.source();
+  out.set_end(copy_padded(out.room(source.size()), source.data(), source.size()));
   return true;
 }
 
@@ -126,25 +128,56 @@ void RowWriter::copy_runs(const Rows& rows, Selection selection, Buffer& out, ui
   out.set_end(end);
 }
 
-void RowWriter::write_cell_by_cell(Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const {
+char* RowWriter::write_any_cell(char* out, std::string_view cell, Rows& rows) const {
+  const Dialect& dialect = rows.layout().dialect;
+  return trims_ ? cells_.write_value(out, dialect.value(cell, rows.arena()))
+                : cells_.write_cell(out, cell, dialect, rows.arena());
+}
+
+// `write(out, cell)` returns the new end.
+template <class Write>
+void RowWriter::write_each_cell(Rows& rows, Selection selection, Buffer& out, uint32_t* ends,
+                                Write write) const {
   const Layout& layout = rows.layout();
-  const Dialect& dialect = layout.dialect;
+  std::vector<uint32_t> slots(layout.copied.size());
+  std::ranges::transform(layout.copied, slots.begin(),
+                         [&](uint32_t position) { return rows.slot(position); });
   const char* const text = rows.text();
+  const char separator = cells_.separator();
   char* end = out.room(room_for(rows, selection, 3));
   for (const uint32_t row : selection) {
     const int32_t* bounds = rows.bounds(row);
     char* const start = end;
-    for (const uint32_t position : layout.copied) {
-      const int32_t* bound = bounds + rows.slot(position);
-      const std::string_view cell(text + bound[0] + 1, text + bound[1]);
-      end = trims_ ? cells_.write_value(end, dialect.value(cell, rows.arena()))
-                   : cells_.write_cell(end, cell, dialect, rows.arena());
-      *end++ = cells_.separator();
+    for (const uint32_t slot : slots) {
+      end = write(end, std::string_view(text + bounds[slot] + 1, text + bounds[slot + 1]));
+      *end++ = separator;
     }
-    end = cells_.end_row(start, write_added(rows, row, end), dialect.keeps_spaces());
+    end = cells_.end_row(start, write_added(rows, row, end), layout.dialect.keeps_spaces());
     if (ends != nullptr) *ends++ = end - out.data();
   }
   out.set_end(end);
+}
+
+void RowWriter::write_cell_by_cell(Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const {
+  const Dialect& dialect = rows.layout().dialect;
+  const bool has_quotes = rows.has_quotes();
+  if (rows.layout().copies_verbatim || (has_quotes && dialect.quote() != '"')) {
+    return write_each_cell(rows, selection, out, ends,
+                           [&](char* end, std::string_view cell) { return write_any_cell(end, cell, rows); });
+  }
+  // A quoted cell that still needs its quotes is spelt right as it stands, so none has to be unquoted.
+  const bool drops_spaces = trims_ && !dialect.keeps_spaces();
+  write_each_cell(rows, selection, out, ends, [=, this, &rows, &dialect](char* end, std::string_view cell) {
+    std::string_view core = cell;
+    if (drops_spaces &&
+        ((dialect.kind(*cell.data()) | dialect.kind(*(cell.end() - 1))) & Dialect::is_space) != 0) {
+      core = dialect.trim_padded(cell);
+    }
+    const bool is_wrapped = has_quotes && core.size() >= 2 && core.front() == '"' && core.back() == '"';
+    const std::string_view inner(core.data() + is_wrapped, core.data() + core.size() - is_wrapped);
+    if (!cells_.needs_quotes(inner)) return copy_padded(end, inner.data(), inner.size());
+    return is_wrapped ? copy_padded(end, core.data(), core.size()) : write_any_cell(end, cell, rows);
+  });
 }
 
 }  // namespace fanfold

@@ -23,6 +23,9 @@ class RowWriter {
   void copy_runs(const Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const;
   bool try_copying(const Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const;
   void write_cell_by_cell(Rows& rows, Selection selection, Buffer& out, uint32_t* ends) const;
+  template <class Write>
+  void write_each_cell(Rows& rows, Selection selection, Buffer& out, uint32_t* ends, Write write) const;
+  char* write_any_cell(char* out, std::string_view cell, Rows& rows) const;
   char* write_added(const Rows& rows, uint32_t row, char* out) const;
 
   CellWriter cells_;

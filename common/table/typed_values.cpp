@@ -84,8 +84,9 @@ void TypedValues::numbers(Rows& rows, const std::string_view* cells, Selection s
 }
 
 void TypedValues::dates(Rows& rows, const std::string_view* cells, Selection selection, Date* out) const {
-  for (size_t i = 0; i < selection.size(); ++i) {
-    if (date_parser_.parse(cells[i], out[i])) continue;
+  for (size_t i = 0;; ++i) {
+    i += date_parser_.parse({cells + i, selection.size() - i}, out + i);
+    if (i == selection.size()) return;
     fault_not_date(rows, selection[i], cells[i]);
     out[i] = Date::missing();
   }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <map>
 #include <thread>
 
 #include "scratch.h"
@@ -135,6 +136,27 @@ TEST_CASE_FIXTURE(Scratch, "converted input") {
   std::array<char, 100> bytes;
   CHECK(input.read(bytes.data(), bytes.size()) == 5);
   CHECK_THROWS_AS(input.read(bytes.data(), bytes.size()), Error);
+}
+
+TEST_CASE_FIXTURE(Scratch, "long input converts as iconv does, in encodings of single bytes and in others") {
+  const std::map<std::string, std::string> samples{{"latin1", "Gebühr ÿé"},
+                                                   {"CP1252", "€œ™"},
+                                                   {"KOI8-R", "длинноесловобезлатиницы"},
+                                                   {"CP1255", "שלום"},
+                                                   {"CP1258", "Việt"},
+                                                   {"IBM037", "Gebühr"},
+                                                   {"SHIFT_JIS", "日本語ｶﾅ"},
+                                                   {"ISO-2022-JP", "日本語"},
+                                                   {"UTF-7", "é+日"},
+                                                   {"UTF-8", "é😀"}};
+  for (const auto& [encoding, words] : samples) {
+    put("text", rows(words, 10'000));
+    put("f", output_of("iconv -f UTF-8 -t " + encoding + " text"));
+    const std::string expected = output_of("iconv -t UTF-8 -f " + encoding + " f");
+    for (const size_t step : {41, 100'000}) CHECK((read_all("f", {encoding}, step) == expected));
+  }
+  put("f", std::string(100, '\n') + "\x80\x81" + std::string(100, '\n'));
+  CHECK_THROWS_WITH(read_all("f", {"CP1252"}, 1000), "f: line 101: byte 102 is not valid CP1252");
 }
 
 TEST_CASE_FIXTURE(Scratch, "a read that waits can be cancelled") {

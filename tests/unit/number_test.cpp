@@ -140,6 +140,25 @@ TEST_CASE("arithmetic agrees with fractions") {
   }
 }
 
+TEST_CASE("a column of numbers prints as each does alone") {
+  std::mt19937 random(7);
+  for (int round = 0; round < 200; ++round) {
+    Arena arena;
+    std::vector<std::string> texts(random() % 50);
+    std::vector<Number> numbers;
+    for (std::string& text : texts) {
+      if (random() % 8 != 0) text = random_number(random);
+      numbers.push_back(read(text, arena).value());
+    }
+    std::vector<std::string_view> printed(texts.size());
+    print(numbers, arena, '.', printed.data());
+    for (size_t i = 0; i < texts.size(); ++i) {
+      REQUIRE(printed[i] == to_string(numbers[i]));
+      REQUIRE((texts[i].empty() ? printed[i].empty() : prints_as(numbers[i], Fraction(texts[i]))));
+    }
+  }
+}
+
 TEST_CASE("quotients round half to even") {
   Arena arena;
   const auto quotient = [&](const char* a, const char* b) {

@@ -28,6 +28,23 @@ std::string random_text(std::mt19937& random, const std::vector<std::string>& pi
   return text;
 }
 
+TEST_CASE("line ends are counted, and bytes beyond ASCII found, at any length") {
+  std::mt19937 random(9);
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<std::string> pieces{"\n", "\r", "\r\n", "a", "some text"};
+    pieces.resize(1 + round % pieces.size());
+    std::string text = random_text(random, pieces, 600);
+    const bool after_cr = random() % 2 == 0;
+    uint64_t expected = 0;
+    for (size_t at = 0; at < text.size(); ++at) {
+      if (text[at] == '\r' || (text[at] == '\n' && !(at == 0 ? after_cr : text[at - 1] == '\r'))) ++expected;
+    }
+    REQUIRE(count_line_ends(text, after_cr) == expected);
+    REQUIRE(is_ascii(text));
+    REQUIRE(!is_ascii(text.insert(random() % (text.size() + 1), "\x80")));
+  }
+}
+
 TEST_CASE("every character folds as utf8proc has it") {
   for (int32_t code = 0; code < 0x30000; ++code) {
     if (!utf8proc_codepoint_valid(code)) continue;
