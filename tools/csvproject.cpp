@@ -38,6 +38,12 @@ void use_fixed_width(const Arguments& arguments, Input& input) {
   input.reading.has_header = false;
 }
 
+// Layouts often have several fillers, which do no harm unless they are written.
+void refuse_fields_of_one_name(std::vector<ChosenColumn> written) {
+  for (ChosenColumn& column : written) column.renamed = !column.name.empty();
+  refuse_name_clashes(written);
+}
+
 // A row about each chosen column: its description, or just the position and the name from that.
 void write_about_columns(CsvTool& tool, bool describes) {
   std::vector<ChosenColumn> columns = tool.projection().columns();
@@ -70,6 +76,7 @@ void csvproject(const Arguments& arguments) {
   CsvTool tool(arguments, std::move(input));
   if (arguments.has("list") || arguments.has("describe"))
     return write_about_columns(tool, arguments.has("describe"));
+  if (tool.table().input().fixed) refuse_fields_of_one_name(tool.projection().columns());
   tool.write_projection();
 }
 

@@ -41,13 +41,18 @@ bool is_valid(std::string_view text) { return is_ascii(text) || valid_utf8_prefi
 
 }  // namespace
 
-Regex::Regex(std::string_view pattern, bool ignore_case) : pattern_(pattern), ignore_case_(ignore_case) {
+Regex::Regex(std::string_view pattern, bool ignore_case, size_t memory)
+    : pattern_(pattern),
+      ignore_case_(ignore_case),
+      memory_(std::clamp<size_t>(memory, 64 << 10, most_memory)) {
   RE2::Options options;
   options.set_log_errors(false);
   options.set_case_sensitive(!ignore_case);
-  // Each thread has a copy, so the automata of a hard pattern must stay well under the least memory limit.
-  options.set_max_mem(4 << 20);
-  compiled_ = std::make_unique<RE2>(with_stand_ins(pattern), options);
+  for (;; memory_ = std::min(4 * memory_, most_memory)) {
+    options.set_max_mem(static_cast<int64_t>(memory_));
+    compiled_ = std::make_unique<RE2>(with_stand_ins(pattern), options);
+    if (compiled_->error_code() != RE2::ErrorPatternTooLarge || memory_ == most_memory) break;
+  }
   if (!compiled_->ok()) {
     throw UsageError(fmt::format("bad regular expression {}: {}", excerpt(pattern), compiled_->error()));
   }

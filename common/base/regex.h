@@ -17,9 +17,12 @@ namespace fanfold {
 // Threads may share a Regex, but they then share a lock: a copy has its own.
 class Regex {
  public:
-  // Throws a UsageError if the pattern is wrong.
-  explicit Regex(std::string_view pattern, bool ignore_case = false);
-  Regex(const Regex& other) : Regex(other.pattern_, other.ignore_case_) {}
+  static constexpr size_t most_memory = 4 << 20;
+
+  // Throws a UsageError if the pattern is wrong. Its automata keep within `memory`, if it can be compiled
+  // there.
+  explicit Regex(std::string_view pattern, bool ignore_case = false, size_t memory = most_memory);
+  Regex(const Regex& other) : Regex(other.pattern_, other.ignore_case_, other.memory_) {}
   Regex(Regex&&) noexcept;
   Regex& operator=(Regex&&) noexcept;
   ~Regex();
@@ -40,6 +43,7 @@ class Regex {
  private:
   std::string pattern_;
   bool ignore_case_;
+  size_t memory_;
   std::unique_ptr<re2::RE2> compiled_;
 };
 

@@ -86,7 +86,7 @@ void show(const std::stop_token& stop, const Table& table, std::chrono::millisec
 
 Progress::Progress(const Table& table, std::chrono::milliseconds delay) {
   try {
-    thread_ = std::jthread(show, std::cref(table), delay, counters.bytes_read.load());
+    thread_ = std::jthread(show, std::cref(table), delay, counters.bytes_read - table.bytes_counted());
   } catch (const std::system_error&) {
     // The run matters more than its progress.
   }

@@ -239,10 +239,11 @@ Number Compiler::literal(const Node& node) {
   return number;
 }
 
-Regex Compiler::regex(const Node& node) const {
+Regex Compiler::regex(const Node& node) {
   if (node.kind != Kind::regex && node.kind != Kind::text) fail_type(node, "a /regular expression/");
+  ++regex_count_;
   try {
-    return Regex(node.text, node.ignore_case);
+    return Regex(node.text, node.ignore_case, memory_for_each_regex_);
   } catch (const UsageError& error) {
     fail(node, error.what());
   }

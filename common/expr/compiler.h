@@ -15,12 +15,17 @@ namespace fanfold::expr {
 class Compiler {
  public:
   // A column's node has its label for text. `constants` must outlast the program.
-  Compiler(std::string_view expression, const Spelling& spelling, Arena& constants)
-      : expression_(expression), spelling_(spelling), constants_(constants) {}
+  Compiler(std::string_view expression, const Spelling& spelling, Arena& constants,
+           size_t memory_for_each_regex)
+      : expression_(expression),
+        spelling_(spelling),
+        constants_(constants),
+        memory_for_each_regex_(memory_for_each_regex) {}
 
   Test test(const Node& node);
   // Anything as text, a condition too.
   Texts value(const Node& node);
+  size_t regex_count() const { return regex_count_; }
 
  private:
   enum class Type { cell, text, number, date, regex, condition };  // a cell is text that may be read as more
@@ -37,7 +42,7 @@ class Compiler {
   Texts replacement(const Node& node);
 
   Number literal(const Node& node);
-  Regex regex(const Node& node) const;
+  Regex regex(const Node& node);
   TypedValues reader(const Node& node) const;
   std::string_view source(const Node& node) const {
     return expression_.substr(node.begin, node.end - node.begin);
@@ -48,6 +53,8 @@ class Compiler {
   std::string_view expression_;
   const Spelling& spelling_;
   Arena& constants_;
+  size_t memory_for_each_regex_;
+  size_t regex_count_ = 0;
 };
 
 }  // namespace fanfold::expr

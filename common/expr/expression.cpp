@@ -94,7 +94,7 @@ Expression::Expression(std::string_view text, const Header& header, const Spelli
   columns_.erase(std::unique(columns_.begin(), columns_.end()), columns_.end());
   tree_ = std::make_shared<Tree>(Tree{std::string(text), spelling, use, std::move(root)});
   // Compiling finds the remaining errors, which must come before any row is read.
-  const Evaluator trial(*this);
+  regex_count_ = Evaluator(*this, Regex::most_memory).regex_count_;
 }
 
 struct Evaluator::Program {
@@ -105,14 +105,16 @@ struct Evaluator::Program {
   expr::Texts value;
 };
 
-Evaluator::Evaluator(const Expression& expression) : program_(std::make_unique<Program>()) {
+Evaluator::Evaluator(const Expression& expression, size_t memory_for_each_regex)
+    : program_(std::make_unique<Program>()) {
   const Expression::Tree& tree = *expression.tree_;
-  expr::Compiler compiler(tree.text, tree.spelling, program_->constants);
+  expr::Compiler compiler(tree.text, tree.spelling, program_->constants, memory_for_each_regex);
   if (tree.use == Use::condition) {
     program_->test = compiler.test(tree.root);
   } else {
     program_->value = compiler.value(tree.root);
   }
+  regex_count_ = compiler.regex_count();
 }
 
 Evaluator::Evaluator(Evaluator&&) noexcept = default;

@@ -20,6 +20,7 @@ class Expression {
 
   // The columns that it reads, ascending.
   const std::vector<size_t>& columns() const { return columns_; }
+  size_t regex_count() const { return regex_count_; }
 
  private:
   friend class Evaluator;
@@ -27,12 +28,13 @@ class Expression {
 
   std::shared_ptr<const Tree> tree_;
   std::vector<size_t> columns_;
+  size_t regex_count_ = 0;
 };
 
 // Works out an expression for one thread. A bad cell becomes a fault of its row.
 class Evaluator {
  public:
-  explicit Evaluator(const Expression& expression);
+  Evaluator(const Expression& expression, size_t memory_for_each_regex);
   Evaluator(Evaluator&&) noexcept;
   Evaluator& operator=(Evaluator&&) noexcept;
   ~Evaluator();
@@ -43,8 +45,11 @@ class Evaluator {
   void compute(Rows& rows, Selection selection, std::string_view* out);
 
  private:
+  friend class Expression;
   struct Program;
+
   std::unique_ptr<Program> program_;
+  size_t regex_count_;
 };
 
 }  // namespace fanfold

@@ -16,7 +16,7 @@ class Stream;
 
 struct Decoding {
   std::string encoding;  // empty for no conversion
-  size_t memory = 0;     // a zstd window may take half of this, or else 8 MiB
+  size_t memory = 0;     // a zstd window may take this much, or else 8 MiB
 };
 
 // What a read throws that was waiting when its run was cancelled.

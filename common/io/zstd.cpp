@@ -22,7 +22,7 @@ class ZstdDecoder : public Decoder {
  public:
   explicit ZstdDecoder(size_t memory)
       // 2^23 is the widest window of zstd's levels up to 19.
-      : window_log_(std::clamp(static_cast<int>(std::bit_width(memory / 2)) - 1, 23, 31)) {
+      : window_log_(std::clamp(static_cast<int>(std::bit_width(memory)) - 1, 23, 31)) {
     if (!context_) throw std::bad_alloc();
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, window_log_);
   }
@@ -54,7 +54,7 @@ class ZstdDecoder : public Decoder {
       case ZSTD_error_frameParameter_windowTooLarge:
         throw Error(fmt::format("the zstd data needs a window of more than the {} MiB that --memory allows",
                                 1 << (window_log_ - 20)),
-                    "raise --memory, or pipe it through zstd -dc --long=31");
+                    "raise --memory to eight times the window, or pipe it through zstd -dc --long=31");
       case ZSTD_error_checksum_wrong:
         throw Error("the zstd data is damaged: its checksum is wrong");
       default:

@@ -54,17 +54,28 @@ size_t BlockWorker::work_on(const Schedule::Task& task) {
     task.outcome->failure = std::current_exception();
   }
   const size_t size = block_.size;
-  if (block_.bytes.capacity() > 4 * table_.resources().block_size) {
-    block_ = {};
-    marks_ = {};
-  }
+  if (block_.bytes.capacity() > 4 * table_.resources().block_size) release_buffers();
   return size;
+}
+
+// Or else each thread would keep room for the longest row that it has seen.
+void BlockWorker::release_buffers() {
+  block_ = {};
+  marks_ = {};
+  converted_ = {};
+  converted_marks_ = {};
+  finder_ = RowFinder(table_.input().reading.rules);
+  deriver_.reset();
 }
 
 void BlockWorker::open_file() {
   OpenFile& file = *task_.file;
   FileReader& reader = *file.reader;
-  reader.open();
+  reader.open([&](size_t held) {
+    if (held == 0 && reader.is_pipe()) schedule_.flush_before(task_);
+    // A header's cells take many times its bytes.
+    if (held >= table_.resources().long_row() / 16) schedule_.wait_until_due(task_);
+  });
   reader.restrict_to(file.share);
   file.chain.handover.after_cr = reader.starts_after_cr();
   file.chain.handover.rows_allowed = table_.input().rows.value_or(0);
@@ -78,6 +89,7 @@ void BlockWorker::open_file() {
   } else {
     file.layout = lay_out();
   }
+  reader.forget_header();
 }
 
 void BlockWorker::read_and_scan() {
@@ -99,9 +111,7 @@ void BlockWorker::scan() {
 BlockWorker::Settled BlockWorker::settle(Handover& handover) {
   const Resources& resources = table_.resources();
   if (!handover.unfinished_row.empty()) {
-    // A very long row takes several times its size, so there is only one at a time.
-    if (handover.unfinished_row.size() > resources.row_limit() / resources.threads / 2)
-      schedule_.wait_until_due(task_);
+    if (handover.unfinished_row.size() > resources.long_row()) schedule_.wait_until_due(task_);
     handover.unfinished_row.append(block_.text());
     block_.bytes = std::move(handover.unfinished_row);
     block_.begin = 0;
@@ -175,10 +185,9 @@ void BlockWorker::run_fixed_width(const Settled& settled) {
 
 void BlockWorker::run_rows(Block& block, const Marks& marks, size_t size, uint64_t lines_before) {
   if (size == 0) return;
-  if (!step_) {
-    if (job_.derivation != nullptr) deriver_.emplace(*job_.derivation);
-    step_ = job_.make_step(thread_);
-  }
+  if (!deriver_ && job_.derivation != nullptr)
+    deriver_.emplace(*job_.derivation, table_.resources().regex_memory());
+  if (!step_) step_ = job_.make_step(thread_);
   const OpenFile& file = *task_.file;
   Outcome& outcome = *task_.outcome;
   finder_.start(block, marks, size, *file.layout, file.reader->path(),
@@ -219,6 +228,8 @@ void BlockWorker::report_faults(const Rows& rows, std::string_view text, uint64_
     if (table_.input().fixed) row = fixed_line_after(lines_passed);
     const uint64_t line = line_of({}, lines_before + counted_lines_);
     if (job_.rejects == nullptr) {
+      if (fault.is_cell_count && row.find(rows.layout().dialect.separator()) == row.npos)
+        fault.hint += "; if it is a note below the table, --rows N reads only the first N rows";
       if (fault.is_cell_count && line <= 30)
         fault.hint += "; if the header is below a title, --skip N drops the first N lines";
       throw error_at(line, {fault.reason, fault.hint});

@@ -33,6 +33,7 @@ class BlockWorker {
     std::optional<Complaint> complaint;
   };
 
+  void release_buffers();
   void open_file();
   void read_and_scan();
   void scan();

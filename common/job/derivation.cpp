@@ -48,10 +48,15 @@ void Derivation::add_columns_read(std::vector<size_t>& columns) const {
   }
 }
 
-Derivation::Worker::Worker(const Derivation& derivation)
-    : derivation_(derivation),
-      conditions_(derivation.conditions_.begin(), derivation.conditions_.end()),
-      additions_(derivation.additions_.begin(), derivation.additions_.end()) {}
+Derivation::Worker::Worker(const Derivation& derivation, size_t regex_memory) : derivation_(derivation) {
+  size_t regexes = 0;
+  for (const auto* expressions : {&derivation.conditions_, &derivation.additions_}) {
+    for (const Expression& expression : *expressions) regexes += expression.regex_count();
+  }
+  const size_t for_each = regex_memory / std::max<size_t>(regexes, 1);
+  for (const Expression& condition : derivation.conditions_) conditions_.emplace_back(condition, for_each);
+  for (const Expression& addition : derivation.additions_) additions_.emplace_back(addition, for_each);
+}
 
 Selection Derivation::Worker::apply(Rows& rows, Selection selection, uint32_t* out) {
   const auto drop_faulty = [&] {

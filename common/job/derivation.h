@@ -27,7 +27,7 @@ class Derivation {
   // One thread's state.
   class Worker {
    public:
-    explicit Worker(const Derivation& derivation);
+    Worker(const Derivation& derivation, size_t regex_memory);
     // The rows that are kept and have no fault. `out` may be the selection's own storage.
     Selection apply(Rows& rows, Selection selection, uint32_t* out);
 

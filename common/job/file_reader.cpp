@@ -5,10 +5,10 @@
 
 namespace fanfold {
 
-void FileReader::open() {
+void FileReader::open(const FileHead::BeforeReading& before_reading) {
   if (file_) return;
-  file_.emplace(path_, Decoding{input_.encoding, resources_.memory}, cancelled_);
-  FileHead head(*file_, resources_.row_limit());
+  file_.emplace(path_, Decoding{input_.encoding, resources_.decoder_memory()}, cancelled_);
+  FileHead head(*file_, resources_.row_limit(), before_reading);
   preamble_ = read_preamble(head, input_.reading);
   start_ = data_start_ = head.offset();
   lines_before_ = head.lines();
@@ -18,6 +18,11 @@ void FileReader::open() {
   // A cut is guessed from the bytes just before it, which should hold a few rows.
   window_ =
       std::min(std::max<size_t>(4 << 10, 4 * preamble_.first_row_size), (resources_.block_size + 1) / 2);
+}
+
+void FileReader::forget_header() {
+  std::exchange(preamble_.names, {});
+  std::exchange(preamble_.spellings, {});
 }
 
 void FileReader::restrict_to(const FileShare& share) {
@@ -105,6 +110,8 @@ FileReader::BlockEnd FileReader::read_next(size_t number, Block& block, Marks& s
   if (failure_) std::rethrow_exception(failure_);
   Buffer& bytes = block.bytes;
   bytes.clear();
+  // Even an empty block is scanned, and so needs its padding.
+  bytes.room(after_cut_.size());
   bytes.append(after_cut_.view());
   after_cut_.clear();
   const size_t full = bytes.size() + resources_.block_size;

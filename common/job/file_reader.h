@@ -27,7 +27,9 @@ class FileReader {
       : input_(input), resources_(resources), path_(input.files[file]) {}
 
   // Reads up to the first data row, unless that is done.
-  void open();
+  void open(const FileHead::BeforeReading& before_reading = [](size_t) {});
+  // Frees the header's cells, of which there may be very many.
+  void forget_header();
   // Chooses the rows, before any block is read.
   void restrict_to(const FileShare& share);
   // Makes a read that waits give up. Any thread may call it, at any time.
@@ -36,7 +38,8 @@ class FileReader {
   const std::string& path() const { return path_; }
   const std::string& name() const { return file_->name(); }
   const Preamble& preamble() const { return preamble_; }
-  size_t memory() const { return file_->memory(); }
+  bool is_pipe() const { return file_->is_pipe(); }
+  size_t memory() const { return file_ ? file_->memory() : 0; }
   bool starts_after_cr() const { return after_cr_; }
   bool leaves_rows_to_later_parts() const { return block_count_ && end_ < file_->size(); }
   // The lines above the first block. For a later part this reads all that lies before it.

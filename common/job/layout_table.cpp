@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/counters.h"
 #include "base/error.h"
 #include "job/job.h"
 
@@ -34,6 +35,8 @@ std::vector<FixedField> read_fields(const std::string& path) {
     };
   };
   run_job(table, std::move(job));
+  // A layout is no part of the input.
+  counters.bytes_read = counters.rows_read = counters.rows_skipped = 0;
   return fields;
 }
 

@@ -16,6 +16,12 @@ struct Resources {
   size_t block_size = 256 << 10;
 
   size_t row_limit() const { return std::min(max_row_size, memory / 16); }
+  // A row takes several times its size, so only one thread at a time works on one that is longer than this.
+  size_t long_row() const { return memory / 32 / threads; }
+  // For all the compressed files that are read at once.
+  size_t decoder_memory() const { return memory / 8; }
+  // For all the regular expressions of one thread.
+  size_t regex_memory() const { return memory / 16 / threads; }
 };
 
 }  // namespace fanfold

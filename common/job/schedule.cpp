@@ -26,13 +26,15 @@ bool Schedule::has_room_for(const OpenFile& file) const {
 OpenFile* Schedule::next_file() {
   size_t decoder_memory = 0;
   for (const auto& file : open_) {
+    decoder_memory += file->decoder_memory;
+    // A decoder fills its window only as it goes on.
+    if (file != open_.front() && decoder_memory > table_.resources().decoder_memory()) return nullptr;
     if (file->exhausted) continue;
     // A file that is only held up by the output needs no company.
     if (!file->being_read) return has_room_for(*file) ? file.get() : nullptr;
-    decoder_memory += file->decoder_memory;
   }
   if (doomed_ || next_share_ == table_.shares().size() || open_.size() >= most_open_ ||
-      decoder_memory > table_.resources().memory / 16) {
+      decoder_memory > table_.resources().decoder_memory()) {
     return nullptr;
   }
   OpenFile& file = *open_.emplace_back(std::make_unique<OpenFile>());
@@ -62,7 +64,7 @@ std::optional<Schedule::Task> Schedule::take() {
 }
 
 void Schedule::done_reading(const Task& task, bool more) {
-  const size_t decoder_memory = more ? task.file->reader->memory() : 0;
+  const size_t decoder_memory = task.file->reader->memory();
   {
     const std::lock_guard lock(mutex_);
     task.file->being_read = false;
@@ -91,6 +93,16 @@ void Schedule::deliver_early(const Task& task) {
   // Nobody else delivers while the outcome that is due is not done.
   wait_until_due(task);
   deliver(*task.file, *task.outcome);
+}
+
+void Schedule::flush_before(const Task& task) {
+  Task flush = task;
+  {
+    const std::lock_guard lock(mutex_);
+    flush.outcome = task.file->outcomes.emplace_front(std::make_unique<Outcome>()).get();
+    flush.outcome->wants_flush = true;
+  }
+  finish(flush);
 }
 
 void Schedule::deliver(OpenFile& file, Outcome& outcome) {

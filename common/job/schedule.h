@@ -69,6 +69,8 @@ class Schedule {
   void wait_until_due(const Task& task);
   // Delivers what the task has so far, so that it can go on in the same memory.
   void deliver_early(const Task& task);
+  // Has the output flushed once all that comes before the task's file is delivered.
+  void flush_before(const Task& task);
   void finish(const Task& task);
 
   // After all threads have ended: throws the failure, or gives the notices.

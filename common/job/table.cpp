@@ -4,13 +4,22 @@
 
 #include <algorithm>
 
+#include "base/counters.h"
 #include "base/error.h"
 #include "table/column_list.h"
 
 namespace fanfold {
+namespace {
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
 
 Table::Table(Input input, Resources resources)
     : input_(std::move(input)), resources_(std::move(resources)), shares_(shares_of(input_)) {
+  const uint64_t counted_before = counters.bytes_read;
   for (; first_file_ < input_.files.size(); ++first_file_) {
     auto reader = std::make_unique<FileReader>(input_, resources_, first_file_);
     reader->open();
@@ -19,6 +28,7 @@ Table::Table(Input input, Resources resources)
     first_reader_ = std::move(reader);
     break;
   }
+  bytes_counted_ = counters.bytes_read - counted_before;
   std::erase_if(shares_, [&](const FileShare& share) { return share.file < first_file_; });
   name_columns();
 }
@@ -36,7 +46,8 @@ void Table::name_columns() {
     const size_t count = input_.names->size();
     const bool may_be_padded = first_.names.empty() && !input_.fixed && input_.reading.rules.pad;
     if (!first_.empty && (count < first_.filled_width || (count > first_.width && !may_be_padded))) {
-      throw UsageError(fmt::format("--names gives {} names for {} columns", count, first_.width));
+      throw UsageError(
+          fmt::format("--names gives {} for {}", counted(count, "name"), counted(first_.width, "column")));
     }
     names = *input_.names;
     std::vector<ChosenColumn> columns;

@@ -30,6 +30,8 @@ class Table {
   const Dialect& dialect() const { return first_.dialect; }
   const std::vector<std::string>& spellings() const { return first_.spellings; }
   char default_out_separator() const;
+  // What reading the header added to counters.bytes_read.
+  uint64_t bytes_counted() const { return bytes_counted_; }
 
   // A reader that may not be open yet. The first file's is the one that read the header, as it may be a pipe.
   std::unique_ptr<FileReader> take_reader(size_t file);
@@ -48,6 +50,7 @@ class Table {
   Preamble first_;
   Header header_;
   bool has_names_ = false;
+  uint64_t bytes_counted_ = 0;
 };
 
 }  // namespace fanfold

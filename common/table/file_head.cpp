@@ -8,7 +8,8 @@ namespace fanfold {
 
 bool FileHead::has(size_t at) {
   while (at >= bytes_.size() && !is_all_) {
-    size_t size = std::max<size_t>(16 << 10, bytes_.size());
+    before_reading_(bytes_.size());
+    size_t size = std::clamp<size_t>(bytes_.size(), 16 << 10, 512 << 10);
     if (file_.seekable()) {
       const uint64_t position = offset_ + bytes_.size();
       size = std::min<uint64_t>(size, file_.size() - position);
@@ -45,7 +46,7 @@ PlainRow FileHead::row_at(size_t at, const Dialect& dialect) {
     if (row.status != PlainRow::Status::unfinished || rest.size() > row_limit_) return row;
     // A pipe gives little at a time, and parsing again after each piece would take quadratic time.
     do has(bytes_.size());
-    while (!is_all_ && bytes_.size() < at + 2 * rest.size() && !file_.would_wait());
+    while (!is_all_ && bytes_.size() <= at + std::min(2 * rest.size(), row_limit_) && !file_.would_wait());
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 
 #include "base/buffer.h"
@@ -13,7 +14,11 @@ namespace fanfold {
 // The start of a file, read only as far as it is looked at: a pipe may have no more yet.
 class FileHead {
  public:
-  FileHead(InputFile& file, size_t row_limit) : file_(file), row_limit_(row_limit) {}
+  // Is told how many bytes are held already.
+  using BeforeReading = std::function<void(size_t held)>;
+
+  FileHead(InputFile& file, size_t row_limit, BeforeReading before_reading)
+      : file_(file), row_limit_(row_limit), before_reading_(std::move(before_reading)) {}
 
   std::string_view text() const { return bytes_.view(); }
   bool is_all() const { return is_all_; }
@@ -41,6 +46,7 @@ class FileHead {
  private:
   InputFile& file_;
   size_t row_limit_;
+  BeforeReading before_reading_;
   Buffer bytes_;
   bool is_all_ = false;
   uint64_t offset_ = 0;

@@ -147,7 +147,7 @@ class PreambleReader {
     preamble.names = std::move(values);
     preamble.spellings.assign(row.cells.begin(), row.cells.end());
     preamble.first_line = head_.lines() + count_line_ends(head_.text().substr(0, start)) + 1;
-    preamble.first_lines = first_lines(head_.text().substr(start));
+    preamble.first_lines = first_lines(head_.text().substr(start, 64 << 10));
     // The LF of a CRLF is not waited for.
     const size_t end = start + row.text.size();
     head_.drop(std::min(head_.text().size(), end + 1 + head_.text().substr(end).starts_with("\r\n")));

@@ -14,6 +14,9 @@ namespace {
 constexpr size_t batch_bounds = 6 << 10;
 constexpr size_t list_overrun = 128;
 
+// A batch is written in one piece, which a cell that is copied many times would make huge.
+size_t most_rows(const Layout& layout) { return layout.most_copies > 8 ? 1 : Rows::max_size; }
+
 bool is_second_of_crlf(const char* text, size_t offset) {
   return text[offset] == '\n' && offset > 0 && text[offset - 1] == '\r';
 }
@@ -82,7 +85,7 @@ bool RowFinder::list_regular_rows() {
   const bool crlf = first_end + 1 < size_ && is_second_of_crlf(text, first_end + 1);
   const char last_byte = text[first_end + crlf];
   const size_t stride = layout.width + crlf;
-  const size_t most = std::clamp<size_t>(batch_bounds / stride, 1, Rows::max_size);
+  const size_t most = std::clamp<size_t>(batch_bounds / stride, 1, most_rows(layout));
 
   int32_t* const grid = bounds(1 + most * stride + list_overrun);
   grid[0] = static_cast<int32_t>(cursor_) - 1;
@@ -123,7 +126,7 @@ void RowFinder::search_rows() {
   const size_t stride = layout.boundaries.size();
   // Filling short rows takes up to a byte for each column.
   const size_t most =
-      std::clamp<size_t>(std::min(batch_bounds / stride, (256 << 10) / layout.width), 1, Rows::max_size);
+      std::clamp<size_t>(std::min(batch_bounds / stride, (256 << 10) / layout.width), 1, most_rows(layout));
   int32_t ends[Rows::max_size + list_overrun];
   int32_t first_ranks[Rows::max_size];
   int32_t words[Rows::max_size];
@@ -232,10 +235,10 @@ void RowFinder::check_unnamed_columns() {
     rows_.values_at(position, rows_.all(), values.data());
     for (uint32_t row = 0; row < values.size(); ++row) {
       if (values[row].empty()) continue;
-      rows_.fault(
-          row,
-          fmt::format("column {} holds {}, and is not in the first file", position + 1, excerpt(values[row])),
-          "-c chooses the columns to keep");
+      rows_.fault(row,
+                  fmt::format("column {} holds {}, and is not one of the table's", position + 1,
+                              excerpt(values[row])),
+                  "the first file or --names gives those; -c chooses the columns to keep");
     }
   }
 }

@@ -87,8 +87,12 @@ class RowStartSearch {
   // Starts in every state, and looks further back until the hypotheses that are still possible agree.
   uint64_t settle_quoting(uint64_t quoted_chunk) {
     using enum ParseState;
-    for (uint64_t distance = 0;; distance = 4 * distance + chunk_size) {
-      const uint64_t start = step_back(quoted_chunk, distance);
+    // This far back, a cell that is open all along is ruled out.
+    constexpr uint64_t past_limit = max_row_size + chunk_size;
+    for (uint64_t distance = cut_ - quoted_chunk;; distance = distance >= past_limit      ? 2 * distance
+                                                              : 8 * distance > past_limit ? past_limit
+                                                                                          : 4 * distance) {
+      const uint64_t start = step_back(cut_, distance);
       std::vector<Hypothesis> hypotheses = {{cell_start, start, start == data_start_}};
       if (start > data_start_) {
         for (const ParseState state : {bare, quoted, after_quote, after_spaces})

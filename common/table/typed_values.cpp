@@ -57,6 +57,29 @@ std::string spelling_hint(std::string_view cell, const Spelling& given, Arena& a
   return hint;
 }
 
+// The usual local formats in which the cell is a date.
+std::string fitting_date_formats(std::string_view cell) {
+  static const auto parsers = [] {
+    std::vector<std::pair<std::string, DateParser>> made;
+    for (const char* day :
+         {"%d/%m/", "%m/%d/", "%d.%m.", "%d-%m-", "%m-%d-", "%d %b ", "%d-%b-", "%b %d, "}) {
+      for (const char* year : {"%Y", "%y"}) {
+        for (const char* time : {"", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"}) {
+          const std::string format = std::string(day) + year + time;
+          made.emplace_back(format, Spelling{{}, false, {}, format});
+        }
+      }
+    }
+    return made;
+  }();
+  std::string formats;
+  for (const auto& [format, parser] : parsers) {
+    if (Date date{}; parser.parse(cell, date))
+      formats += (formats.empty() ? "" : " or ") + shell_word(format);
+  }
+  return formats;
+}
+
 }  // namespace
 
 TypedValues::TypedValues(std::string subject, const Spelling& spelling)
@@ -113,6 +136,8 @@ void TypedValues::fault_not_number(Rows& rows, uint32_t row, std::string_view ce
   std::string hint;
   if (cell.size() <= 40 && std::ranges::any_of(cell, is_digit)) {
     hint = spelling_hint(cell, number_parser_.spelling(), rows.arena());
+    if (hint.empty())
+      hint = missing_hint(cell) + "; in an expression, replace(x, /re/, s) mends a unit or a sign";
   }
   rows.fault(row, fmt::format("{}: {} is not a number", subject_, excerpt(cell)),
              hint.empty() ? missing_hint(cell) : hint);
@@ -122,9 +147,13 @@ void TypedValues::fault_not_date(Rows& rows, uint32_t row, std::string_view cell
   const std::string& format = number_parser_.spelling().date_format;
   std::string hint = missing_hint(cell);
   if (std::ranges::any_of(cell, is_digit)) {
-    hint = (format.empty() ? "--date-format says how dates are written, as in %d/%m/%Y; "
-                           : fmt::format("--date-format is {}; ", shell_word(format))) +
-           hint;
+    // Of a batch's faults only the earliest has its hint shown.
+    const bool is_earliest =
+        std::ranges::all_of(rows.faults(), [&](const RowFault& fault) { return fault.row > row; });
+    const std::string fitting = is_earliest ? fitting_date_formats(cell) : "";
+    hint = !fitting.empty() ? fmt::format("--date-format {} reads it", fitting)
+           : format.empty() ? "--date-format says how dates are written, as in %d/%m/%Y; " + hint
+                            : fmt::format("--date-format is {}; {}", shell_word(format), hint);
   }
   rows.fault(row, fmt::format("{}: {} is not a date", subject_, excerpt(cell)), hint);
 }

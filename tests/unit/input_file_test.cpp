@@ -113,8 +113,8 @@ TEST_CASE_FIXTURE(Scratch, "compressed input") {
 
 TEST_CASE_FIXTURE(Scratch, "compression that cannot be read is named") {
   put("f", output_of("echo a | zstd --long=27"));
-  CHECK_THROWS_WITH(read_all("f", {"", 64 << 20}), Contains("32 MiB that --memory allows"));
-  CHECK(read_all("f", {"", 256 << 20}) == "a\n");
+  CHECK_THROWS_WITH(read_all("f", {"", 32 << 20}), Contains("32 MiB that --memory allows"));
+  CHECK(read_all("f", {"", 128 << 20}) == "a\n");
   CHECK_THROWS_WITH(read_trickle("BZh91AY&SY..."), Contains("bzip2"));
   CHECK_THROWS_WITH(read_trickle(std::string("\xFD\x37zXZ\0..", 8)), Contains("xz"));
   for (const char* text : {"BZh9,id\n", "BZ", "(", ""}) CHECK(read_trickle(text) == text);
