@@ -48,3 +48,13 @@ fails() {
   printf 'wanted status %s and: %s\ngot status %s and: %s\n' "$expected" "$pattern" "$status" "$stderr"
   return 1
 }
+
+# save FILE 'TEXT': writes the file, with printf's escapes.
+save() {
+  printf '%b' "$2" >"$1"
+}
+
+# The names in this folder, hidden ones too.
+files_here() {
+  find . -mindepth 1 -maxdepth 1 ! -name 'separate-stderr-*' -printf '%P\n' | sort
+}
