@@ -32,7 +32,7 @@ bench: | $(filter deps bench-peers,$(MAKECMDGOALS))
 	python3 tests/bench --build $(BUILD) --data $(BENCH_DATA) --peers $(PEERS) $(BENCH)
 
 bench-peers: $(PEER_PACKAGES:%=$(PEERS)/%/bin)
-	scripts/install-packages gawk mawk fd-find pigz zstd python3
+	scripts/install-packages gawk mawk fd-find isal pigz zstd python3
 
 $(PEERS)/%/bin:
 	micromamba create -y -q -p $(abspath $(@D)) --override-channels -c conda-forge $*

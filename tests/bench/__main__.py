@@ -7,11 +7,12 @@ import argparse
 import re
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import chart
 import report
-from contest import Row, hold
+from contest import HEAT_SCALE, Row, hold
 from declaration import FANFOLD, Job
 from inputs import Store
 from jobs import AVX2, HEADLINE, MEMORY
@@ -58,7 +59,7 @@ def publish(records: Records, folder: Path) -> None:
           + f" {stale} of {len(names)} records failed or are of other binaries (see --resume)." * bool(stale))
 
 
-def run_contests(jobs: list[Job], options: argparse.Namespace, store: Store, runner: Runner,
+def run_contests(jobs: list[Job], options: argparse.Namespace, store: Store, runner: Runner, heats: Runner,
                  records: Records) -> int:
     """Returns how many failed."""
     known = records.peers() if options.tune else {}
@@ -66,11 +67,11 @@ def run_contests(jobs: list[Job], options: argparse.Namespace, store: Store, run
         name: version for name, peer in PEERS.items() if (version := runner.version(peer.version))}
     rows = []
     for job in jobs:
-        row = Row(job, store.size(job.input), {})
+        row, start = Row(job, store.size(job.input), {}), time.monotonic()
         entrants = {name: command for name, command in commands(job, store.header(job.input)).items()
                     if name.startswith(FANFOLD) or (name in versions and name in (options.only or PEERS))}
-        hold(row, entrants, runner, known, options.tune)
-        print(report.details(row), flush=True)
+        hold(row, entrants, runner, heats, known, options.tune)
+        print(f"{report.details(row)} (judged in {time.monotonic() - start:.0f} s)", flush=True)
         rows.append(row)
         records.add_peers(known, versions)
         if not options.only:
@@ -96,7 +97,8 @@ def main() -> int:
     options = parse_arguments()
     programs = (options.build / "tests").resolve()
     binaries = (options.bin or options.build / "bin").resolve()
-    store = Store((options.data or options.build / "bench").resolve(), programs / "generate", options.scale)
+    data = (options.data or options.build / "bench").resolve()
+    store, heat_store = (Store(data, programs / "generate", options.scale * share) for share in (1, HEAT_SCALE))
     records = Records(store.folder, binaries)
 
     def is_wanted(name: str) -> bool:
@@ -117,14 +119,17 @@ def main() -> int:
     needs = [table for job in jobs for table in [*job.inputs, *job.needs]]
     for table in dict.fromkeys(needs + [table for name in studies for table in STUDIES[name].needs]):
         store.provide(table)
+    for table in dict.fromkeys(table for job in jobs if job.scales_with_rows for table in [*job.inputs, *job.needs]):
+        heat_store.provide(table)
     if options.inputs:
         return 0
 
     # Polars comes before qsv, which brings a Python of its own.
     prefixes = sorted((options.peers or options.build / "peers").resolve().glob("*/bin"))
-    with tempfile.TemporaryDirectory(dir=store.folder, prefix="scratch-") as scratch:
-        runner = Runner(Path(scratch), programs, [binaries, *prefixes])
-        failed = run_contests(jobs, options, store, runner, records) if jobs else 0
+    with (tempfile.TemporaryDirectory(dir=store.folder, prefix="scratch-") as scratch,
+          tempfile.TemporaryDirectory(dir=heat_store.folder, prefix="scratch-") as heat_scratch):
+        runner, heats = (Runner(Path(path), programs, [binaries, *prefixes]) for path in (scratch, heat_scratch))
+        failed = run_contests(jobs, options, store, runner, heats, records) if jobs else 0
         # These come last, since they push the other inputs out of the cache.
         failed += sum(run_study(name, store, runner, records) for name in studies)
     publish(records, options.into or store.folder)

@@ -4,10 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from declaration import FANFOLD, Command, Job
+from peers import PEERS
 from running import TIMEOUT, Outcome, Runner
 
 # A peer that takes this many times as long as a right one is not the fastest, and is cut off.
 PATIENCE = 1.3
+# A peer first runs a heat on this share of the rows, and is out if it takes over twice that share of the time.
+HEAT_SCALE, HEAT_PATIENCE, START_SECONDS = 0.1, 2, 0.03
 
 
 @dataclass
@@ -78,7 +81,19 @@ def peer_key(job: Job, command: Command) -> str:
     return repr((*command, job.output, job.one_cpu))
 
 
-def hold(row: Row, commands: dict[str, Command], runner: Runner, known: dict[str, Outcome],
+def try_peer(row: Row, name: str, command: Command, runner: Runner, heats: Runner) -> Outcome:
+    job = row.job
+    best = min((peer.checked_seconds for peer in row.right.values()), default=math.inf)
+    if name == job.against or math.isinf(best):
+        return runner.check(job, command, False)
+    heat_seconds = HEAT_PATIENCE * HEAT_SCALE * best + START_SECONDS
+    if job.scales_with_rows and not PEERS[name].starts_slowly and heat_seconds < best / 2:
+        if not heats.ends_within(job, command, heat_seconds):
+            return Outcome(fault=f"cut off at {heat_seconds:.2f} s on a tenth of the rows", cut_off=True)
+    return runner.check(job, command, False, min(TIMEOUT, max(0.05, PATIENCE * best)))
+
+
+def hold(row: Row, commands: dict[str, Command], runner: Runner, heats: Runner, known: dict[str, Outcome],
          tune: bool) -> None:
     """Fills in the row. `known` has the peers' outcomes so far, and in tuning these are all that there is."""
     job = row.job
@@ -91,9 +106,7 @@ def hold(row: Row, commands: dict[str, Command], runner: Runner, known: dict[str
         elif key in known and (tune or not known[key].cut_off or name != job.against):
             row.outcomes[name] = known[key]
         elif not tune:
-            limits = [PATIENCE * peer.checked_seconds for peer in row.right.values()]
-            patience = TIMEOUT if name == job.against else max(0.05, min([TIMEOUT, *limits]))
-            row.outcomes[name] = known[key] = runner.check(job, command, False, patience)
+            row.outcomes[name] = known[key] = try_peer(row, name, command, runner, heats)
 
     best = min((peer.checked_seconds for peer in row.right.values()), default=math.inf)
     for name, outcome in row.outcomes.items():

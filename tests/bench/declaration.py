@@ -79,6 +79,11 @@ class Job:
         return not (self.key or self.aggregates)
 
     @property
+    def scales_with_rows(self) -> bool:
+        """Not so where it opens thousands of files, however short."""
+        return not self.input.members and self.action != "files"
+
+    @property
     def inputs(self) -> list[Input]:
         return [self.input, self.keys] if self.keys else [self.input]
 

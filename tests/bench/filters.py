@@ -7,8 +7,7 @@ from declaration import BUCKETS, Command, Job, items, literal
 
 def pipeline(job: Job, *stages: list[str]) -> Command:
     first, *others = (shlex.join(stage) for stage in stages)
-    unpack = {"gz": "pigz -dc", "zst": "zstd -dc"}.get(job.input.name.rpartition(".")[2])
-    fed = f"{unpack} {job.input.path} | {first}" if unpack else job.feed(first)
+    fed = f"{job.input.unpacker} -dc {job.input.path} | {first}" if job.input.unpacker else job.feed(first)
     return Command(" | ".join([fed, *others]))
 
 

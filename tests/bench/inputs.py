@@ -27,6 +27,10 @@ class Input:
         return self.path + self.members
 
     @property
+    def unpacker(self) -> str:
+        return {"gz": "igzip", "zst": "zstd"}.get(self.name.rpartition(".")[2], "")
+
+    @property
     def quoted(self) -> bool:
         return self.shape in ("prose", "stray", "utf8", "clicks-quoted")
 

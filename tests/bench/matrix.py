@@ -63,8 +63,8 @@ def at_each_size() -> list[Job]:
           for job in (project, keep, total, anti, replace(fan_out, key="page"))),
         replace(short, name="list 100 files", goal=1, against="gawk",
                 by_hand={**short.by_hand, "gawk": Command(shlex.join(["gawk", walk]))}),
-        *(replace(job, name=f"{job.name} {size}", input=sample("clicks", rows))
-          for size, rows in (("10 MB", 240_000), ("1 GB", 24_000_000)) for job in (project, keep, total)),
+        *(replace(job, name=f"{job.name} 10 MB", input=sample("clicks", 240_000))
+          for job in (project, keep, total)),
     ]
 
 
@@ -99,6 +99,9 @@ OPTIONS = [
     Job("regex on prose", prose.input, against="Polars", where=(Test("text", "~", "refund #[0-9]+5"),)),
     Job("count by two census columns", census.input, against="Polars", key="ST,SEX", aggregates="count"),
     Job("-D", LOG, separator=";", by_hand={"tr": Command("tr , ';' < {}")}),
+    Job("-D on quoted cells", medium("clicks-quoted"), separator=";"),
+    Job("regex without a literal", LOG, where=(Test("user", "~", "[0-3]+[56]$"),)),
+    Job("-a division", LOG, columns="user", add="price / 3"),
     Job("in 1,000 values", LOG, where=(Test("item", "in", tuple(f"i{n * 199:06}" for n in range(1000))),)),
     Job("-a arithmetic", LOG, columns="user", add="price * 1.2 + 3"),
     Job("dates compared", medium("weather"), where=(Test("date", ">=", "2006-07-01"),)),

@@ -12,14 +12,15 @@ class Peer(NamedTuple):
     # Prints the version, or fails where the peer is not installed.
     version: str
     derive: Callable[[Job, list[str]], Command | None] | None = None
+    starts_slowly: bool = False
 
 
 POLARS_VERSION = "python -c 'import polars; print(polars.__version__)'"
 
 # Those that are usually fast come first, so that the others can be cut off early.
 PEERS = {
-    "Polars": Peer(POLARS_VERSION, engines.polars),
-    "Polars in memory": Peer(POLARS_VERSION, engines.polars_in_memory),
+    "Polars": Peer(POLARS_VERSION, engines.polars, starts_slowly=True),
+    "Polars in memory": Peer(POLARS_VERSION, engines.polars_in_memory, starts_slowly=True),
     "tsv-utils": Peer("tsv-select --version", filters.tsv_utils),
     "xsv": Peer("xsv --version", filters.xsv),
     "DuckDB": Peer("duckdb --version", engines.duckdb),
@@ -32,11 +33,11 @@ PEERS = {
     "fd": Peer("fdfind --version"),
     "find": Peer("find --version"),
 }
-COMPRESSORS = {"gzip": " | pigz -1 > out.gz", "zstd": " | zstd -q -T0 > out.zst"}
+COMPRESSORS = {"gzip": " | igzip -c -1 > out.gz", "zstd": " | zstd -q -1 -T0 > out.zst"}
 
 
 def commands(job: Job, header: list[str]) -> dict[str, Command]:
-    """Fanfold's command comes first, then that of the rival which the goal names, then the other peers'."""
+    """Fanfold's command comes first, and then that of the peer which is likely to be fastest."""
     found = {FANFOLD: fanfold(job)}
     if job.against.startswith(FANFOLD):
         found[job.against] = fanfold(replace(job, options=job.against.removeprefix(FANFOLD)))
@@ -49,5 +50,6 @@ def commands(job: Job, header: list[str]) -> dict[str, Command]:
         found[name] = command._replace(line=command.line.replace("{}", job.input.path))
     if job.output == "pipe":
         found = {name: command._replace(line=f"{command.line} | cat") for name, command in found.items()}
-    first = [FANFOLD, job.against, *job.by_hand, *["xsv"] * (job.action == "files")]
+    favourite = "xsv" if job.action == "files" else "Polars" if job.key or job.aggregates else "tsv-utils"
+    first = [FANFOLD, favourite, job.against, *job.by_hand]
     return {name: found[name] for name in [*first, *found] if name in found}

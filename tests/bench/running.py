@@ -78,11 +78,14 @@ class Runner:
                        checked_seconds=outcome.seconds, files_written=len(parts),
                        bytes_written=sum(path.stat().st_size for path in written if path.is_file()))
 
+    def ends_within(self, job: Job, command: Command, seconds: float) -> bool:
+        return not self._run(command.line, seconds, job, ours=False).cut_off
+
     def time(self, job: Job, line: str, ours: bool, checked: Outcome) -> Outcome:
         """The best time and the worst peak of several runs: the shorter they are, the more."""
         runs: list[Outcome] = []
         least = 3 if checked.checked_seconds < 0.5 else 2 if checked.checked_seconds < 2 else 1
-        while len(runs) < least or (len(runs) < 50 and sum(run.seconds for run in runs) < 1 / 3):
+        while len(runs) < least or (len(runs) < 50 and sum(run.seconds for run in runs) < 1 / 4):
             runs.append(self._run(line, TIMEOUT, job, ours, keep=job.output == "file"))
             if runs[-1].fault:
                 return runs[-1]
@@ -90,7 +93,9 @@ class Runner:
                        repeated=True)
 
     def floor(self, job: Job, like: Outcome) -> float:
-        """The time of the job's reads, and of the writes that `like` made."""
+        """The time of the job's reads, and of the writes that `like` made. For a compressed input, of unpacking."""
+        if job.input.unpacker:
+            return self.time(job, f"{job.input.unpacker} -t {job.input.path}", True, like).seconds
         threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
         line = self.floor_line(threads, like.bytes_written, like.files_written,
                                job.keys.path if job.keys else "")
