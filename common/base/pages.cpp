@@ -6,8 +6,6 @@
 #include <cstdint>
 #include <new>
 
-#include "base/buffer.h"
-
 namespace fanfold {
 namespace {
 
@@ -33,9 +31,13 @@ Pages::~Pages() {
   if (data_ != nullptr) munmap(data_, size_ + padding);
 }
 
-void Pages::resize(size_t size) {
+size_t Pages::footprint(size_t size) {
   // A part of a huge page would be filled with small ones, which stay small when the rest is added.
-  const size_t mapped = round_up(size + padding, size < 4 * huge_page ? getpagesize() : huge_page);
+  return round_up(size + padding, size < 4 * huge_page ? getpagesize() : huge_page);
+}
+
+void Pages::resize(size_t size) {
+  const size_t mapped = footprint(size);
   if (mapped == size_ + padding) return;
   if (mapped < size_ + padding) {
     munmap(data_ + mapped, size_ + padding - mapped);

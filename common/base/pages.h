@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/buffer.h"
+
 namespace fanfold {
 
 // Zeroed memory straight from the kernel, for large arrays that are read at random. It changes size without
@@ -25,10 +27,14 @@ class Pages {
   }
   size_t size() const { return size_; }
 
+  // The memory that so many bytes take.
+  static size_t footprint(size_t size);
   // To at least `size`. The contents may move.
   void resize(size_t size);
   // The size after reserve(), which grows in steps.
-  size_t size_for(size_t needed) const { return needed <= size_ ? size_ : needed + size_ / 4; }
+  size_t size_for(size_t needed) const {
+    return needed <= size_ ? size_ : footprint(needed + size_ / 4) - padding;
+  }
   void reserve(size_t needed) {
     if (needed > size_) resize(size_for(needed));
   }

@@ -19,6 +19,7 @@ inline constexpr Option add_option = {"a,add", "NAME=EXPR", "add a computed colu
 inline constexpr Option columns_option = {"c,columns", "LIST",
                                           "write these columns: age,10,2-8,/^w/,new=old"};
 inline constexpr Option exclude_option = {"x,exclude", "LIST", "write all but these columns"};
+inline constexpr Option key_option = {"k,key", "LIST", "the columns that make the key"};
 inline constexpr Option ignore_case_option = {"i,ignore-case", "",
                                               "keys are equal whatever their case or Unicode form"};
 inline constexpr Option numeric_option = {"numeric", "",

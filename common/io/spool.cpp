@@ -17,12 +17,12 @@ SpillFile& SpoolSpace::file() {
 }
 
 void Spool::add_extent(size_t wanted) {
-  constexpr size_t unit = 64 << 10;
+  constexpr size_t least = 60 << 10;
   Extent extent;
-  extent.capacity = (std::max<uint64_t>(wanted, size_ / 2) + padding + unit - 1) / unit * unit;
+  extent.capacity = Pages::footprint(std::max({wanted, size_ / 2, std::exchange(likely_size_, 0), least}));
   if (space_->take_memory(extent.capacity)) {
-    extent.memory.resize(extent.capacity - padding);
     extent.capacity -= padding;
+    extent.memory.resize(extent.capacity);
   } else {
     extent.offset = space_->file().reserve(extent.capacity);
   }

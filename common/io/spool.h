@@ -34,7 +34,7 @@ class SpoolSpace {
 // Its own memory grows with the logarithm of its size.
 class Spool {
  public:
-  explicit Spool(SpoolSpace& space) : space_(&space) {}
+  explicit Spool(SpoolSpace& space, size_t likely_size = 0) : space_(&space), likely_size_(likely_size) {}
 
   // The bytes not yet read.
   uint64_t size() const { return size_; }
@@ -57,6 +57,7 @@ class Spool {
   void add_extent(size_t wanted);
 
   SpoolSpace* space_;
+  size_t likely_size_;
   std::vector<Extent> extents_;
   uint64_t size_ = 0;
   size_t reading_ = 0;

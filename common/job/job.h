@@ -16,11 +16,12 @@ struct Parcel {
   Buffer text;
   Buffer side;        // for a tool with a second output
   uint64_t rows = 0;  // in `text`
+  uint64_t side_rows = 0;
 
   void clear() {
     text.clear();
     side.clear();
-    rows = 0;
+    rows = side_rows = 0;
   }
 };
 

@@ -1,0 +1,147 @@
+#include "keyed/sorted_runs.h"
+
+#include <condition_variable>
+#include <exception>
+
+#include "base/threads.h"
+#include "keyed/range_dealer.h"
+
+namespace fanfold {
+namespace {
+
+// Less from each run would make for too many small reads.
+constexpr size_t least_share = 12 << 10;
+constexpr size_t weight_in_cache = 768 << 10;
+
+size_t share_needed(const Run& run) { return std::max(least_share, run.heaviest_page); }
+
+// Lets numbered pieces of work end in order, until one fails.
+class Turns {
+ public:
+  void wait_for(size_t number) {
+    std::unique_lock lock(mutex_);
+    passed_.wait(lock, [&] { return failure_ || due_ == number; });
+    if (failure_) std::rethrow_exception(failure_);
+  }
+  void pass(size_t number, std::exception_ptr failure) {
+    wait_for(number);
+    {
+      const std::lock_guard lock(mutex_);
+      failure_ = failure;
+      ++due_;
+    }
+    passed_.notify_all();
+    if (failure) std::rethrow_exception(std::move(failure));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable passed_;
+  size_t due_ = 0;
+  std::exception_ptr failure_;
+};
+
+std::span<const SortItem> sort_hand(const RangeDealer::Hand& hand, Pages& space) {
+  space.reserve(2 * hand.count * sizeof(SortItem));
+  const std::span items(space.as<SortItem>(), hand.count);
+  const char* const records = hand.records.data();
+  const char* next = records;
+  for (SortItem& item : items) {
+    item = {0, static_cast<uint32_t>(next - records), 0};
+    next = Record::at(next).end();
+  }
+  if (!hand.is_sorted)
+    sort_keys(items, items.data() + items.size(), [=](uint32_t at) { return Record::at(records + at).key; });
+  return items;
+}
+
+}  // namespace
+
+void SortedRuns::add(Run run) {
+  const std::lock_guard lock(adding_);
+  if (run.weight > 0) runs_.push_back(std::move(run));
+}
+
+// The dealer holds up to twice this, and each thread a range and what it makes of it.
+size_t SortedRuns::heaviest_range() const {
+  return std::min<size_t>(budget_.tables / (2 + 3 * budget_.threads), 32 << 20);
+}
+
+// From the front, and no more than it takes to make the rest fit.
+size_t SortedRuns::runs_to_combine() const {
+  size_t rest = 0;
+  for (const Run& run : runs_) rest += share_needed(run);
+  if (rest <= heaviest_range() || runs_.size() <= 2) return 0;
+  size_t count = 0;
+  for (size_t taken = 0; count < runs_.size(); ++count) {
+    const size_t needed = share_needed(runs_[count]);
+    if (count >= 2 && (taken + needed > heaviest_range() || rest + least_share <= heaviest_range())) break;
+    taken += needed;
+    rest -= needed;
+  }
+  return count;
+}
+
+std::vector<Run> SortedRuns::take_runs(size_t count) {
+  std::vector<Run> taken;
+  for (; taken.size() < count; runs_.pop_front()) taken.push_back(std::move(runs_.front()));
+  return taken;
+}
+
+void SortedRuns::merge(const std::function<Combine()>& make_combine,
+                       const std::function<RangeWork()>& make_work) {
+  while (const size_t count = runs_to_combine()) {
+    Run longer = start_run(0);
+    merge_at_once(take_runs(count), [&]() -> RangeWork {
+      return [&longer, combine = make_combine(), pages = std::make_shared<PageWriter>()](const Range& range) {
+        combine(range, *pages);
+        range.wait_for_turn();
+        pages->move_to(longer);
+      };
+    });
+    add(std::move(longer));
+  }
+  if (!runs_.empty()) merge_at_once(take_runs(runs_.size()), make_work);
+}
+
+void SortedRuns::merge_at_once(std::vector<Run> runs, const std::function<RangeWork()>& make_work) const {
+  uint64_t weight = 0;
+  size_t needed = 0;
+  for (const Run& run : runs) {
+    weight += run.weight;
+    needed += share_needed(run);
+  }
+  const unsigned threads =
+      needed > heaviest_range() ? 1 : std::min<uint64_t>(budget_.threads, 1 + weight / weight_in_cache);
+  const size_t share = std::max(least_share, std::min(weight_in_cache, heaviest_range()) / runs.size());
+  RangeDealer dealer(std::move(runs), share);
+  std::mutex dealing;
+  size_t dealt = 0;
+  bool is_over = false;
+  Turns turns;
+
+  run_on_threads(threads, [&](unsigned) {
+    const RangeWork work = make_work();
+    RangeDealer::Hand hand;
+    Pages sort_space;
+    for (;;) {
+      std::unique_lock lock(dealing);
+      if (is_over) return;
+      const size_t number = dealt++;
+      std::exception_ptr failure;
+      try {
+        is_over = true;  // and it stays so if the dealer throws
+        is_over = !dealer.deal(hand);
+        lock.unlock();
+        if (hand.count > 0)
+          work({sort_hand(hand, sort_space), hand.records.data(), [&] { turns.wait_for(number); }});
+      } catch (...) {
+        failure = std::current_exception();
+        if (lock.owns_lock()) lock.unlock();
+      }
+      turns.pass(number, failure);
+    }
+  });
+}
+
+}  // namespace fanfold

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "keyed/budget.h"
+#include "keyed/run.h"
+
+namespace fanfold {
+
+// All the records whose keys lie between two bounds, in order. Items with a note repeat the key before them.
+struct Range {
+  std::span<const SortItem> items;
+  const char* records;
+  // Returns when all lower ranges are done. Higher ones then wait until this one is.
+  std::function<void()> wait_for_turn;
+
+  Record record(const SortItem& item) const { return Record::at(records + item.index); }
+};
+
+// Records in any number and order come out sorted, within a budget. Threads add sorted runs, and then take
+// ranges of keys from all the runs at once.
+class SortedRuns {
+ public:
+  // Each is made on the thread that uses it.
+  using RangeWork = std::function<void(const Range&)>;
+  // Adds the range's records to `out`, one for each key.
+  using Combine = std::function<void(const Range&, PageWriter& out)>;
+
+  SortedRuns(const Budget& budget, std::string tmpdir)
+      : budget_(budget), space_(budget.spools, std::move(tmpdir)) {}
+
+  const Budget& budget() const { return budget_; }
+  // These two are thread-safe.
+  Run start_run(size_t likely_size) { return {Spool(space_, likely_size)}; }
+  void add(Run run);
+
+  // Uses up the runs, and all of the budget for tables. Where there are too many runs for that, some are
+  // first combined into longer ones. The error that it throws is that of the lowest range.
+  void merge(const std::function<Combine()>& make_combine, const std::function<RangeWork()>& make_work);
+
+ private:
+  size_t heaviest_range() const;
+  std::vector<Run> take_runs(size_t count);
+  size_t runs_to_combine() const;
+  void merge_at_once(std::vector<Run> runs, const std::function<RangeWork()>& make_work) const;
+
+  Budget budget_;
+  SpoolSpace space_;
+  std::mutex adding_;
+  std::deque<Run> runs_;
+};
+
+}  // namespace fanfold
