@@ -6,6 +6,7 @@
 #include "base/number_big.h"
 #include "base/number_printing.h"
 #include "base/text.h"
+#include "base/varint.h"
 
 // A positive number is a tag that gives its scale, the count of base-100 digits before the point, and then
 // those digits: each doubled, plus one unless it is the last. A negative number is the complement of that.
@@ -18,6 +19,7 @@ constexpr uint8_t tiny_tag = 0x81;  // after this tag and the next, the scale ta
 constexpr uint8_t huge_tag = 0xEF;
 constexpr uint8_t infinite_tag = last_number_tag;
 constexpr int32_t scale_bias = 0xB0;
+constexpr int32_t most_scale = 100'000;
 constexpr uint32_t sign_bit = 0x80000000;
 
 // The base-100 digits of a value below 10^8, one in each byte, in the order of writing.
@@ -71,7 +73,8 @@ void encode_number(Number number, Buffer& out) {
 Number decode_number(std::string_view& bytes, Arena& arena) {
   uint8_t flip = 0;
   const auto take = [&]() -> uint8_t {
-    const char byte = bytes.at(0);
+    if (bytes.empty()) throw Malformed{};
+    const char byte = bytes[0];
     bytes.remove_prefix(1);
     return byte ^ flip;
   };
@@ -88,18 +91,24 @@ Number decode_number(std::string_view& bytes, Arena& arena) {
     uint32_t stored = 0;
     for (int i = 0; i < 4; ++i) stored = stored << 8 | take();
     scale = static_cast<int32_t>(stored ^ sign_bit);
+    if (scale < -most_scale || scale > most_scale) throw Malformed{};
   }
+  const auto take_pair = [&] {
+    const uint8_t pair = take();
+    if (pair / 2 > 99) throw Malformed{};
+    return pair;
+  };
   Int128 value = 0;
   uint8_t byte = 1;
   for (int pairs = 0; pairs < 19 && (byte & 1) != 0; ++pairs, --scale) {
-    byte = take();
+    byte = take_pair();
     value = value * 100 + byte / 2;
   }
   if ((byte & 1) == 0) return {{negative ? -value : value, 2 * scale}, arena};
 
   std::string digits = to_string(Number({value, 0}, arena));
   for (; (byte & 1) != 0; --scale) {
-    byte = take();
+    byte = take_pair();
     digits += {static_cast<char>('0' + byte / 20), static_cast<char>('0' + byte / 2 % 10)};
   }
   return big::from_digits(negative, digits, 2 * scale, arena);

@@ -47,7 +47,7 @@ class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
-  std::string_view rest() const { return rest_; }
+  std::string_view& rest() { return rest_; }
   std::string_view bytes(uint64_t size) {
     if (size > rest_.size()) throw Malformed{};
     const std::string_view taken(rest_.data(), size);
@@ -57,10 +57,12 @@ class ByteReader {
   template <class Unsigned = uint64_t>
   Unsigned varint() {
     Unsigned value = 0;
-    for (size_t shift = 0; shift < 8 * sizeof value; shift += 7) {
-      const auto byte = static_cast<uint8_t>(bytes(1)[0]);
-      value |= static_cast<Unsigned>(byte & 0x7F) << shift;
-      if (byte < 0x80) return value;
+    for (size_t at = 0; at < rest_.size() && 7 * at < 8 * sizeof value; ++at) {
+      const auto byte = static_cast<uint8_t>(rest_[at]);
+      value |= static_cast<Unsigned>(byte & 0x7F) << 7 * at;
+      if (byte >= 0x80) continue;
+      rest_.remove_prefix(at + 1);
+      return value;
     }
     throw Malformed{};
   }

@@ -9,7 +9,6 @@
 #include <optional>
 
 #include "base/error.h"
-#include "cli/progress.h"
 #include "io/file.h"
 
 namespace fanfold {
@@ -74,7 +73,8 @@ CsvTool::CsvTool(const Arguments& arguments, Input input, Derivation::Recipe rec
       spelling_(spelling_from(arguments)),
       destination_(destination_from(arguments)),
       table_(checked(arguments, std::move(input)), resources_from(arguments)),
-      derivation_(table_.header(), completed(arguments, std::move(recipe)), spelling_) {}
+      derivation_(table_.header(), completed(arguments, std::move(recipe)), spelling_),
+      default_out_separator_(table_.default_out_separator()) {}
 
 CsvTool::~CsvTool() {
   if (arguments_.has("stats") && std::uncaught_exceptions() == 0)
@@ -82,7 +82,7 @@ CsvTool::~CsvTool() {
 }
 
 char CsvTool::out_separator() const {
-  const char separator = separator_from(arguments_, "out-delimiter").value_or(table_.default_out_separator());
+  const char separator = separator_from(arguments_, "out-delimiter").value_or(default_out_separator_);
   if (separator == '"') throw UsageError("the output's separator cannot be its quote");
   return separator;
 }
@@ -102,6 +102,14 @@ TableOutput CsvTool::open_output(std::string_view header_row, const Destination&
   return {destination, header_row, out_separator(), resources()};
 }
 
+std::optional<Progress> CsvTool::show_progress(const Input& input) const {
+  const bool asked = arguments_.has("progress");
+  if (arguments_.has("no-progress")) return std::nullopt;
+  if (!asked && (isatty(STDERR_FILENO) == 0 || (!destination_.path && isatty(STDOUT_FILENO) != 0)))
+    return std::nullopt;
+  return Progress(input, table_.bytes_counted(), std::chrono::seconds(asked ? 0 : 1));
+}
+
 void CsvTool::run(Job job) {
   std::unique_ptr<Output> rejects;
   if (const auto path = arguments_.value("rejects")) {
@@ -111,12 +119,7 @@ void CsvTool::run(Job job) {
   job.rejects = rejects.get();
   job.derivation = &derivation_;
   {
-    std::optional<Progress> progress;
-    const bool asked = arguments_.has("progress");
-    if (!arguments_.has("no-progress") &&
-        (asked || (isatty(STDERR_FILENO) != 0 && (destination_.path || isatty(STDOUT_FILENO) == 0)))) {
-      progress.emplace(table_, std::chrono::seconds(asked ? 0 : 1));
-    }
+    const std::optional<Progress> progress = show_progress(table_.input());
     run_job(table_, std::move(job));
   }
   if (rejects) rejects->finish();

@@ -7,6 +7,7 @@
 
 #include "cli/arguments.h"
 #include "cli/csv_options.h"
+#include "cli/progress.h"
 #include "job/job.h"
 #include "job/projection.h"
 #include "job/table_output.h"
@@ -27,7 +28,9 @@ class CsvTool {
   Table& table() { return table_; }
   // With the added columns.
   const Header& header() const { return derivation_.header(); }
+  const Derivation& derivation() const { return derivation_; }
   char out_separator() const;
+  void set_default_out_separator(char separator) { default_out_separator_ = separator; }
   const Destination& destination() const { return destination_; }
 
   // By --columns, --exclude and --trim.
@@ -36,6 +39,8 @@ class CsvTool {
   TableOutput open_output(std::string_view header_row) const { return open_output(header_row, destination_); }
   TableOutput open_output(std::string_view header_row, const Destination& destination) const;
 
+  // If the options and the terminal call for it.
+  std::optional<Progress> show_progress(const Input& input) const;
   // Reads the table through `job`, with the conditions and the added columns, --rejects and progress.
   void run(Job job);
   // All that a tool does which only chooses rows and columns.
@@ -48,6 +53,7 @@ class CsvTool {
   Destination destination_;
   Table table_;
   Derivation derivation_;
+  char default_out_separator_;
 };
 
 // A UsageError if the options have the run write to one of `inputs`, or to one file twice. Only --output may

@@ -46,7 +46,7 @@ std::string progress_line(uint64_t done, std::optional<uint64_t> total, double s
                      done == 0 ? "?" : time_text(static_cast<double>(*total - counted) / rate));
 }
 
-void show(const std::stop_token& stop, const Table& table, std::chrono::milliseconds delay,
+void show(const std::stop_token& stop, const Input& input, std::chrono::milliseconds delay,
           uint64_t read_before) {
   const Clock::time_point start = Clock::now();
   std::mutex mutex;
@@ -60,7 +60,7 @@ void show(const std::stop_token& stop, const Table& table, std::chrono::millisec
 
   std::optional<uint64_t> total;
   try {
-    total = stored_size(table.input(), table.shares());
+    total = stored_size(input, shares_of(input));
   } catch (const Error&) {
     // The reader reports a missing file, in its turn.
   }
@@ -84,9 +84,9 @@ void show(const std::stop_token& stop, const Table& table, std::chrono::millisec
 
 }  // namespace
 
-Progress::Progress(const Table& table, std::chrono::milliseconds delay) {
+Progress::Progress(const Input& input, uint64_t bytes_counted, std::chrono::milliseconds delay) {
   try {
-    thread_ = std::jthread(show, std::cref(table), delay, counters.bytes_read - table.bytes_counted());
+    thread_ = std::jthread(show, std::cref(input), delay, counters.bytes_read - bytes_counted);
   } catch (const std::system_error&) {
     // The run matters more than its progress.
   }

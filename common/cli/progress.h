@@ -6,14 +6,15 @@
 #include <string>
 #include <thread>
 
-#include "job/table.h"
+#include "job/input.h"
 
 namespace fanfold {
 
-// For as long as it lives, shows on standard error how much of a table is read.
+// For as long as it lives, shows on standard error how much of an input is read.
 class Progress {
  public:
-  Progress(const Table& table, std::chrono::milliseconds delay);
+  // `bytes_counted` of it are in counters.bytes_read already.
+  Progress(const Input& input, uint64_t bytes_counted, std::chrono::milliseconds delay);
 
  private:
   std::jthread thread_;

@@ -18,8 +18,10 @@ SpillFile& SpoolSpace::file() {
 
 void Spool::add_extent(size_t wanted) {
   constexpr size_t least = 60 << 10;
+  constexpr size_t most_on_trust = 32 << 20;
   Extent extent;
-  extent.capacity = Pages::footprint(std::max({wanted, size_ / 2, std::exchange(likely_size_, 0), least}));
+  extent.capacity = Pages::footprint(
+      std::max({wanted, size_ / 2, std::min(std::exchange(likely_size_, 0), most_on_trust), least}));
   if (space_->take_memory(extent.capacity)) {
     extent.capacity -= padding;
     extent.memory.resize(extent.capacity);

@@ -196,6 +196,8 @@ void BlockWorker::run_rows(Block& block, const Marks& marks, size_t size, uint64
   uint64_t rows_read = 0;
   while (Rows* rows = finder_.next()) {
     rows_read += rows->size();
+    if (job_.notices_totals && rows->size() > 0)
+      outcome.last_row.append({rows->size(), starts_with_total(finder_.original(rows->size() - 1))});
     run_batch(*rows);
     if (!rows->faults().empty()) report_faults(*rows, block.text(), lines_before);
     if (outcome.size() > 4 * table_.resources().block_size) schedule_.deliver_early(task_);

@@ -39,6 +39,8 @@ struct Job {
   std::function<void()> flush = [] {};
   // Memory in which the results of later compressed files may wait for their turn.
   size_t waiting_room = 0;
+  // Whether a file that ends in a row of totals gets a notice.
+  bool notices_totals = false;
   const Derivation* derivation = nullptr;
   Output* rejects = nullptr;
 };

@@ -114,6 +114,7 @@ void Schedule::deliver(OpenFile& file, Outcome& outcome) {
   outcome.rejects.clear();
   rejected_ += std::exchange(outcome.rejected, 0);
   file.blank_rows.append(std::exchange(outcome.blank_rows, {}));
+  file.last_row.append(std::exchange(outcome.last_row, {}));
 }
 
 void Schedule::recycle(std::unique_ptr<Outcome> outcome) {
@@ -134,7 +135,11 @@ void Schedule::finish(const Task& task) {
   while (!failure_ && !open_.empty()) {
     OpenFile& file = *open_.front();
     if (file.outcomes.empty() && file.exhausted) {
-      if (file.reader->leaves_rows_to_later_parts()) file.blank_rows.note_data();
+      if (file.reader->leaves_rows_to_later_parts()) {
+        file.blank_rows.note_data();
+      } else if (file.last_row.is_total) {
+        total_rows_.add(file.reader->name(), file.share.from == 0 ? file.last_row.number : 0);
+      }
       blank_rows_ += file.blank_rows.above_data;
       closed.push_back(std::move(open_.front()));
       open_.pop_front();
@@ -172,6 +177,7 @@ void Schedule::conclude() {
     add_notice(fmt::format("skipped {} blank {} that may have been data; --keep-blank keeps such rows",
                            blank_rows_, rows(blank_rows_)));
   }
+  total_rows_.give_notice();
   if (rejected_ > 0) add_notice(fmt::format("rejected {} bad {}", rejected_, rows(rejected_)));
 }
 

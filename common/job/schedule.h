@@ -10,6 +10,7 @@
 
 #include "job/block_chain.h"
 #include "job/job.h"
+#include "job/total_rows.h"
 
 namespace fanfold {
 
@@ -19,6 +20,7 @@ struct Outcome {
   Buffer rejects;
   uint64_t rejected = 0;
   BlankRows blank_rows;
+  LastRow last_row;
   bool wants_flush = false;
   std::exception_ptr failure;
   bool done = false;
@@ -43,6 +45,7 @@ struct OpenFile {
   size_t decoder_memory = 0;
   std::deque<std::unique_ptr<Outcome>> outcomes;
   BlankRows blank_rows;
+  LastRow last_row;
 };
 
 // Hands blocks to threads, and delivers their outcomes in input order. A thread takes a block of the earliest
@@ -99,6 +102,7 @@ class Schedule {
 
   uint64_t blank_rows_ = 0;
   uint64_t rejected_ = 0;
+  TotalRows total_rows_;
 };
 
 }  // namespace fanfold

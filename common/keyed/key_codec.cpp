@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <stdexcept>
 
 #include "base/number_key.h"
 #include "base/number_printing.h"
@@ -140,12 +139,7 @@ void KeyEncoder::join(size_t count) {
 
 std::string_view KeyDecoder::take_value(std::string_view& key, Arena& arena) const {
   if (numeric_ && !key.starts_with(text_tag)) {
-    std::string_view value;
-    try {
-      value = print(decode_number(key, arena), arena, point_);
-    } catch (const std::out_of_range&) {
-      throw Malformed{};
-    }
+    const std::string_view value = print(decode_number(key, arena), arena, point_);
     if (!key.starts_with('\0')) throw Malformed{};
     key.remove_prefix(1);
     return value;

@@ -39,7 +39,15 @@ class KeyTable {
     return {place + sizeof(uint32_t), load<uint32_t>(place)};
   }
   char* state(uint32_t id) const { return entries_.data() + id * stride_ + sizeof(Head); }
-  size_t stride() const { return stride_; }
+  // For a walk in another order: the first some way ahead, and the second when that has arrived.
+  void prefetch(uint32_t id) const {
+    __builtin_prefetch(&head_of(id));
+    __builtin_prefetch(state(id + 1) - sizeof(Head) - 1);
+  }
+  void prefetch_key(uint32_t id) const {
+    if (head_of(id).high >= long_mark)
+      __builtin_prefetch(long_keys_.data() + (head_of(id).high - long_mark) + 8);
+  }
 
   // The most that it takes once these keys, which lie in order in one buffer, are in. It is more than any
   // budget if they could not all be numbered.

@@ -1,0 +1,119 @@
+#include "keyed/grouping.h"
+
+#include <optional>
+
+#include "base/threads.h"
+#include "keyed/group_table.h"
+
+namespace fanfold {
+
+class Grouping::Worker {
+ public:
+  explicit Worker(const Grouping& grouping)
+      : bound_(grouping.bound_),
+        measures_(grouping.measures_),
+        operands_(bound_, grouping.header_),
+        encoder_(bound_.key_columns, bound_.query.folding, bound_.spelling) {
+    const size_t distinct = bound_.query.count_of(Function::distinct);
+    const bool has_groups = distinct < measures_.size() || distinct == 0;
+    const Budget& budget = grouping.runs_.budget();
+    const size_t memory = budget.tables / budget.threads / (has_groups && distinct > 0 ? 2 : 1);
+    if (has_groups) groups_.emplace(measures_, memory, grouping.runs_);
+    if (distinct > 0) values_.emplace(no_measures_, memory, grouping.runs_);
+    // With thousands of aggregates, the states and operands of a whole batch would not fit.
+    most_rows_ = std::clamp<size_t>(memory / 32 / (measures_.state_size() + 1), 1, Rows::max_size);
+  }
+
+  void step(Rows& rows, Selection selection) {
+    for (size_t start = 0; start < selection.size(); start += most_rows_) {
+      const Selection good =
+          operands_.read(rows, selection.subspan(start, std::min(most_rows_, selection.size() - start)));
+      if (good.empty()) continue;
+      const Keys keys = encoder_.encode(rows, good);
+      if (groups_) add_to_groups(keys);
+      for (size_t measure = 0; values_ && measure < measures_.size(); ++measure) {
+        if (measures_.is_distinct(measure)) add_distinct_values(keys, measure);
+      }
+    }
+  }
+
+  size_t size() const { return (groups_ ? groups_->size() : 0) + (values_ ? values_->size() : 0); }
+  void flush() {
+    if (groups_) groups_->flush();
+    if (values_) values_->flush();
+  }
+
+ private:
+  void add_to_groups(Keys keys) {
+    uint32_t ids[Rows::max_size];
+    char* states[Rows::max_size];
+    if (bound_.key_columns.empty()) {
+      groups_->place(keys.first(1), ids);
+      std::fill_n(states, keys.size(), groups_->state(ids[0]));
+    } else {
+      groups_->place(keys, ids);
+      for (size_t i = 0; i < keys.size(); ++i) states[i] = groups_->state(ids[i]);
+    }
+    measures_.add(operands_, {states, keys.size()}, groups_->space());
+  }
+
+  void add_distinct_values(Keys keys, size_t measure) {
+    std::string_view values[Rows::max_size];
+    const std::span joined(values, keys.size());
+    std::ranges::copy(operands_.terms(measure).operand->values, values);
+    if (bound_.query.folding.ignores_case) fold_values(joined, folded_);
+    size_t size = keys.back().end() - keys.front().begin() + keys.size() * longest_varint;
+    for (const std::string_view value : joined) size += value.size();
+    char* out = joined_.room(size);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const char* start = out;
+      out = store_varint(copy_padded(out, keys[i].data(), keys[i].size()), measure);
+      out = copy_padded(out, values[i].data(), values[i].size());
+      values[i] = {start, out};
+    }
+    uint32_t ids[Rows::max_size];
+    values_->place(joined, ids);
+  }
+
+  const BoundQuery& bound_;
+  const Measures& measures_;
+  const Measures no_measures_;
+  Operands operands_;
+  KeyEncoder encoder_;
+  std::optional<GroupTable> groups_;
+  std::optional<GroupTable> values_;
+  size_t most_rows_;
+  Buffer folded_;
+  Buffer joined_;
+};
+
+Grouping::Grouping(const BoundQuery& bound, const Header& header, const Measures& measures, SortedRuns& runs)
+    : bound_(bound), header_(header), measures_(measures), runs_(runs), workers_(runs.budget().threads) {}
+
+Grouping::~Grouping() = default;
+
+Job Grouping::job() {
+  Job job;
+  job.demand.valued = bound_.columns_read();
+  job.notices_totals = true;
+  job.make_step = [this](unsigned thread) {
+    workers_[thread] = std::make_unique<Worker>(*this);
+    return [worker = workers_[thread].get()](Rows& rows, Selection selection, Parcel&) {
+      worker->step(rows, selection);
+    };
+  };
+  return job;
+}
+
+void Grouping::finish() {
+  std::erase(workers_, nullptr);
+  constexpr size_t worth_a_thread = 2000;
+  const unsigned threads =
+      std::ranges::count_if(workers_, [](const auto& worker) { return worker->size() > worth_a_thread; });
+  for_each_on_threads(workers_.size(), std::max(threads, 1U), [&](size_t index, unsigned) {
+    workers_[index]->flush();
+    workers_[index].reset();
+  });
+}
+
+}  // namespace fanfold

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "job/job.h"
+#include "keyed/measures.h"
+
+namespace fanfold {
+
+// Turns the rows of a table into the sorted runs of a query.
+class Grouping {
+ public:
+  // All of these outlast it.
+  Grouping(const BoundQuery& bound, const Header& header, const Measures& measures, SortedRuns& runs);
+  ~Grouping();
+
+  Job job();
+  // After the job. Gives up the tables' memory.
+  void finish();
+
+ private:
+  class Worker;
+
+  const BoundQuery& bound_;
+  const Header& header_;
+  const Measures& measures_;
+  SortedRuns& runs_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+};
+
+}  // namespace fanfold

@@ -1,0 +1,167 @@
+#include "keyed/results.h"
+
+#include <optional>
+
+#include "table/cell_writer.h"
+
+namespace fanfold {
+namespace {
+
+// Of padded bytes, a word at a time: a call to memcmp would cost more than the rest of a value's work.
+bool starts_with(std::string_view bytes, std::string_view start) {
+  if (bytes.size() < start.size()) return false;
+  const auto difference = [&](size_t at) {
+    return load<uint64_t>(bytes.data() + at) ^ load<uint64_t>(start.data() + at);
+  };
+  size_t at = 0;
+  for (; at + 8 <= start.size(); at += 8) {
+    if (difference(at) != 0) return false;
+  }
+  return (difference(at) & ~(UINT64_MAX << 8 * (start.size() - at))) == 0;
+}
+
+// Takes records in order, a group at a time, and turns groups into rows.
+class GroupWriter {
+ public:
+  GroupWriter(const Query& query, const Measures& measures, char separator)
+      : measures_(measures),
+        decoder_(query.key_names.size(), query.folding, query.point()),
+        cells_(separator, query.key_names.size() + measures.size()),
+        group_(measures),
+        has_values_(query.count_of(Function::distinct) > 0) {}
+
+  // Takes the first group off `items`, and returns its key.
+  std::string_view take_group(const Range& range, std::span<const SortItem>& items) {
+    group_.clear();
+    const Record first = range.record(items[0]);
+    const bool is_value = has_values_ && first.payload.empty();
+    const std::string_view key = is_value ? decoder_.leading_key(first.key, group_.space.arena) : first.key;
+    size_t taken = 0;
+    if (!is_value) {
+      do {
+        group_.merge(range.record(items[taken]).payload);
+      } while (++taken < items.size() && items[taken].note != 0);
+    }
+    for (; has_values_ && taken < items.size(); ++taken) {
+      if (items[taken].note != 0) continue;
+      const std::string_view whole = range.record(items[taken]).key;
+      if (!starts_with(whole, key)) break;
+      ByteReader rest(whole.substr(key.size()));
+      const size_t measure = rest.varint();
+      if (!rest.rest().empty()) group_.count_distinct_value(measure);
+    }
+    items = items.subspan(taken);
+    return key;
+  }
+
+  Accumulator& group() { return group_; }
+
+  void add_row(std::string_view key) {
+    const size_t start = rows_.size();
+    const auto add_cell = [&](std::string_view value) {
+      char* out = cells_.write_value(rows_.room(CellWriter::room_for(value.size()) + 3), value);
+      *out++ = cells_.separator();
+      rows_.set_end(out);
+    };
+    for (size_t column = 0; column < decoder_.width(); ++column)
+      add_cell(decoder_.take_value(key, group_.space.arena));
+    for (size_t measure = 0; measure < measures_.size(); ++measure) add_cell(group_.result(measure));
+    rows_.set_end(cells_.end_row(rows_.data() + start, rows_.data() + rows_.size()));
+    ++row_count_;
+  }
+
+  size_t size() const { return rows_.size(); }
+  void write_to(TableOutput& output) {
+    output.write(rows_.view(), std::exchange(row_count_, 0));
+    rows_.clear();
+  }
+
+ private:
+  const Measures& measures_;
+  KeyDecoder decoder_;
+  CellWriter cells_;
+  Accumulator group_;
+  bool has_values_;
+  Buffer rows_;
+  uint64_t row_count_ = 0;
+};
+
+// A group's distinct values may span many ranges, so the first and the last group of each come here, in turn.
+class Seam {
+ public:
+  Seam(const Query& query, const Measures& measures, char separator, TableOutput& output)
+      : writer_(query, measures, separator), output_(output), is_open_(query.key_names.empty()) {}
+
+  void add(std::string_view key, std::string_view payload) {
+    if (!is_open_ || key != key_.view()) {
+      close();
+      writer_.group().clear();
+      key_.clear();
+      key_.append(key);
+      is_open_ = true;
+    }
+    writer_.group().merge(payload);
+  }
+  void close() {
+    if (!std::exchange(is_open_, false)) return;
+    writer_.add_row(key_.view());
+    writer_.write_to(output_);
+  }
+
+ private:
+  GroupWriter writer_;
+  TableOutput& output_;
+  bool is_open_;  // Without a key there is a row even where there are no records.
+  Buffer key_;
+};
+
+class RangeWriter {
+ public:
+  RangeWriter(GroupWriter writer, Seam& seam, TableOutput& output)
+      : writer_(std::move(writer)), seam_(seam), output_(output) {}
+
+  void write(const Range& range) {
+    std::span<const SortItem> items = range.items;
+    std::optional<std::string_view> first_key = writer_.take_group(range, items);
+    first_payload_.resize(0);
+    first_payload_.append(writer_.group().payload());
+    const auto write_so_far = [&] {
+      range.wait_for_turn();
+      if (first_key) seam_.add(*std::exchange(first_key, std::nullopt), first_payload_.view());
+      if (writer_.size() > 0) seam_.close();
+      writer_.write_to(output_);
+    };
+    if (items.empty()) return write_so_far();
+    for (;;) {
+      const std::string_view key = writer_.take_group(range, items);
+      if (items.empty()) {
+        write_so_far();
+        return seam_.add(key, writer_.group().payload());
+      }
+      writer_.add_row(key);
+      if (writer_.size() > most_waiting) write_so_far();
+    }
+  }
+
+ private:
+  static constexpr size_t most_waiting = 1 << 20;
+
+  GroupWriter writer_;
+  Seam& seam_;
+  TableOutput& output_;
+  Buffer first_payload_;
+};
+
+}  // namespace
+
+void write_results(const Query& query, const Measures& measures, SortedRuns& runs, char separator,
+                   TableOutput& output) {
+  Seam seam(query, measures, separator, output);
+  runs.merge(combining(measures), [&]() -> SortedRuns::RangeWork {
+    return [writer = std::make_shared<RangeWriter>(GroupWriter(query, measures, separator), seam, output)](
+               const Range& range) { writer->write(range); };
+  });
+  seam.close();
+}
+
+}  // namespace fanfold
