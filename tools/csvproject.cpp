@@ -52,9 +52,13 @@ void write_about_columns(CsvTool& tool, bool describes) {
   Buffer header;
   if (describes) cells.append_row(header, {"position", "name", "type", "missing", "min", "max"});
   TableOutput output = tool.open_output(header.view());
-  Description description(columns, tool.spelling(), tool.resources().threads);
-  if (describes) tool.run(description.job());
-  for (size_t index = 0; index < columns.size(); ++index) {
+  const size_t count = columns.size();
+  Description description(std::move(columns), tool.spelling(), tool.resources().threads);
+  Job job = description.job();
+  // A text column's least and greatest values may each be as long as a row.
+  job.memory_for_each_thread += 2 * tool.resources().row_limit();
+  if (describes) tool.run(std::move(job));
+  for (size_t index = 0; index < count; ++index) {
     std::vector<std::string> row = description.row(index);
     if (!describes) row.resize(2);
     Buffer text;

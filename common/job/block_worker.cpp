@@ -1,6 +1,7 @@
 #include "job/block_worker.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 
@@ -15,12 +16,12 @@ constexpr int line_bits = 40;
 
 }  // namespace
 
-BlockWorker::BlockWorker(Table& table, const Job& job, Schedule& schedule, SharedLayout& first_layout,
+BlockWorker::BlockWorker(Table& table, const Job& job, Schedule& schedule, FileLayouts& layouts,
                          unsigned thread)
     : table_(table),
       job_(job),
       schedule_(schedule),
-      first_layout_(first_layout),
+      layouts_(layouts),
       thread_(thread),
       finder_(table.input().reading.rules) {}
 
@@ -80,16 +81,9 @@ void BlockWorker::open_file() {
   file.chain.handover.after_cr = reader.starts_after_cr();
   file.chain.handover.rows_allowed = table_.input().rows.value_or(0);
   if (reader.preamble().empty) return;
-  const auto lay_out = [&] {
-    return std::make_shared<const Layout>(table_.lay_out_file(job_.demand, reader));
-  };
-  if (table_.is_like_first(reader)) {
-    std::call_once(first_layout_.made, [&] { first_layout_.layout = lay_out(); });
-    file.layout = first_layout_.layout;
-  } else {
-    file.layout = lay_out();
-  }
-  reader.forget_header();
+  file.layout = layouts_.of(file.share.file, reader);
+  // Each thread's heap would keep the room that a wide header's names took.
+  if (file.layout->width > 4096) malloc_trim(0);
 }
 
 void BlockWorker::read_and_scan() {

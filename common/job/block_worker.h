@@ -1,9 +1,8 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
 #include <optional>
 
+#include "job/file_layouts.h"
 #include "job/job.h"
 #include "job/schedule.h"
 #include "table/file_head.h"
@@ -11,16 +10,10 @@
 
 namespace fanfold {
 
-// The layout of all the files whose header is the first file's.
-struct SharedLayout {
-  std::once_flag made;
-  std::shared_ptr<const Layout> layout;
-};
-
 // Takes a block from its file to the tool's step, on one thread.
 class BlockWorker {
  public:
-  BlockWorker(Table& table, const Job& job, Schedule& schedule, SharedLayout& first_layout, unsigned thread);
+  BlockWorker(Table& table, const Job& job, Schedule& schedule, FileLayouts& layouts, unsigned thread);
 
   // Returns the block's size. A failure goes into the task's outcome.
   size_t work_on(const Schedule::Task& task);
@@ -50,7 +43,7 @@ class BlockWorker {
   Table& table_;
   const Job& job_;
   Schedule& schedule_;
-  SharedLayout& first_layout_;
+  FileLayouts& layouts_;
   unsigned thread_;
 
   Schedule::Task task_{};

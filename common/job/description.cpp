@@ -224,6 +224,7 @@ Description::~Description() = default;
 Job Description::job() {
   Job job;
   job.demand.valued = numbers_of(columns_);
+  job.memory_for_each_thread = columns_.size() * sizeof(Summary);
   job.make_step = [this](unsigned thread) {
     std::vector<Summary>& summaries = by_thread_[thread];
     summaries.resize(columns_.size());

@@ -20,9 +20,12 @@ void FileReader::open(const FileHead::BeforeReading& before_reading) {
       std::min(std::max<size_t>(4 << 10, 4 * preamble_.first_row_size), (resources_.block_size + 1) / 2);
 }
 
-void FileReader::forget_header() {
-  std::exchange(preamble_.names, {});
-  std::exchange(preamble_.spellings, {});
+Preamble FileReader::take_preamble() {
+  Preamble taken = std::move(preamble_);
+  preamble_ = Preamble();
+  preamble_.empty = taken.empty;
+  preamble_.dialect = taken.dialect;
+  return taken;
 }
 
 void FileReader::restrict_to(const FileShare& share) {

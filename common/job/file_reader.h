@@ -28,8 +28,8 @@ class FileReader {
 
   // Reads up to the first data row, unless that is done.
   void open(const FileHead::BeforeReading& before_reading = [](size_t) {});
-  // Frees the header's cells, of which there may be very many.
-  void forget_header();
+  // The preamble, of which the reader keeps all but the header: that may take megabytes.
+  Preamble take_preamble();
   // Chooses the rows, before any block is read.
   void restrict_to(const FileShare& share);
   // Makes a read that waits give up. Any thread may call it, at any time.

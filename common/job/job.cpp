@@ -14,7 +14,7 @@ void run_job(Table& table, Job job) {
   std::erase_if(job.demand.valued, [&](size_t column) { return column >= table.header().size(); });
 
   Schedule schedule(table, job);
-  SharedLayout first_layout;
+  FileLayouts layouts(table, job.demand);
   const auto work = [&](BlockWorker& worker, size_t enough) {
     // Opening a file costs about as much as this many bytes do.
     constexpr size_t cost_of_block = 16 << 10;
@@ -27,11 +27,13 @@ void run_job(Table& table, Job job) {
     return true;
   };
   // A small input is done before a thread would have started.
-  BlockWorker first(table, job, schedule, first_layout, 0);
+  BlockWorker first(table, job, schedule, layouts, 0);
   if (work(first, table.resources().block_size / 2)) {
-    run_on_threads(table.resources().threads, [&](unsigned thread) {
+    const Resources& resources = table.resources();
+    const size_t affordable = resources.memory / 4 / std::max<size_t>(job.memory_for_each_thread, 1);
+    run_on_threads(std::clamp<size_t>(affordable, 1, resources.threads), [&](unsigned thread) {
       std::optional<BlockWorker> own;
-      work(thread == 0 ? first : own.emplace(table, job, schedule, first_layout, thread), SIZE_MAX);
+      work(thread == 0 ? first : own.emplace(table, job, schedule, layouts, thread), SIZE_MAX);
     });
   }
   schedule.conclude();

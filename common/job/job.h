@@ -43,6 +43,8 @@ struct Job {
   bool notices_totals = false;
   const Derivation* derivation = nullptr;
   Output* rejects = nullptr;
+  // What a step holds at most, where that may be a reason to use fewer threads.
+  size_t memory_for_each_thread = 0;
 };
 
 // Reads all of the table through the job. The error that it throws is the first in the input.

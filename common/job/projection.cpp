@@ -1,6 +1,7 @@
 #include "job/projection.h"
 
 #include "base/error.h"
+#include "table/plain_row.h"
 
 namespace fanfold {
 namespace {
@@ -9,6 +10,7 @@ std::vector<ChosenColumn> choose_output(const Header& input, const Header& heade
                                         const Projection::Choice& choice) {
   std::vector<ChosenColumn> columns = choose_columns(choice.columns, input, Renaming::allowed);
   if (choice.columns.empty()) {
+    columns.reserve(header.size());
     for (size_t column = 0; column < input.size(); ++column) columns.push_back({column, input.name(column)});
   }
   std::vector<bool> excluded(input.size());
@@ -40,15 +42,17 @@ Projection::Projection(const Table& table, const Header& header, const Choice& c
   const CellWriter& cells = writer_.cells();
   // The spaces around a name are never part of it.
   const Dialect names(table.dialect().separator(), table.dialect().quote());
+  const std::vector<std::string_view> spellings = parse_row(table.header_row(), names, true).cells;
   Buffer row;
   Arena arena;
   for (const ChosenColumn& chosen : columns_) {
-    const bool as_written = !chosen.renamed && !choice.trims && !table.spellings().empty();
-    const std::string_view text = arena.copy(as_written ? table.spellings()[chosen.column] : chosen.name);
+    const bool as_written = !chosen.renamed && !choice.trims && !table.header_row().empty();
+    const std::string_view text = arena.copy(as_written ? spellings[chosen.column] : chosen.name);
     char* out = row.room(CellWriter::room_for(text.size()) + 2);
     out = as_written ? cells.write_cell(out, text, names, arena) : cells.write_value(out, text);
     *out++ = cells.separator();
     row.set_end(out);
+    arena.clear();
   }
   header_row_.assign(row.data(), cells.end_row(row.data(), row.data() + row.size()));
 }

@@ -24,7 +24,7 @@ Table::Table(Input input, Resources resources)
     auto reader = std::make_unique<FileReader>(input_, resources_, first_file_);
     reader->open();
     if (reader->preamble().empty) continue;
-    first_ = reader->preamble();
+    first_ = reader->take_preamble();
     first_reader_ = std::move(reader);
     break;
   }
@@ -34,7 +34,8 @@ Table::Table(Input input, Resources resources)
 }
 
 void Table::name_columns() {
-  std::vector<std::string> names = first_.names;
+  std::vector<std::string> names;
+  if (!input_.names) names.swap(first_.names);
   names.resize(first_.width);
   if (input_.fixed) {
     names = input_.fixed->names();
@@ -54,9 +55,7 @@ void Table::name_columns() {
     columns.reserve(names.size());
     for (const std::string& name : names) columns.push_back({columns.size(), name, !name.empty()});
     refuse_name_clashes(columns);
-    first_.spellings.clear();
-    // Columns that only trailing separators make need no names.
-    if (!first_.names.empty()) first_.names.resize(count);
+    first_.header_row = {};
   }
   if (names.empty()) return;
   has_names_ = input_.names || input_.fixed || input_.reading.has_header;
@@ -73,15 +72,8 @@ std::unique_ptr<FileReader> Table::take_reader(size_t file) {
   return std::make_unique<FileReader>(input_, resources_, file);
 }
 
-bool Table::is_like_first(const FileReader& reader) const {
-  const Preamble& preamble = reader.preamble();
-  return input_.fixed ||
-         (preamble.names == first_.names && preamble.dialect.separator() == dialect().separator());
-}
-
-Layout Table::lay_out_file(const Demand& demand, const FileReader& reader) const {
-  return lay_out(demand, header_.size(), first_.names, reader.preamble().names,
-                 input_.fixed ? dialect() : reader.preamble().dialect, reader.name());
+std::span<const std::string> Table::first_names() const {
+  return input_.names || !input_.reading.has_header ? first_.names : header_.names();
 }
 
 }  // namespace fanfold

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,6 @@
 #include "job/input.h"
 #include "job/resources.h"
 #include "table/header.h"
-#include "table/layout.h"
 
 namespace fanfold {
 
@@ -26,18 +26,19 @@ class Table {
   const Header& header() const { return header_; }
   // Whether the columns have names to write.
   bool has_names() const { return has_names_; }
-  // The first file's, and its header's cells as they are written there, unless other names replace them.
+  // The first that is not empty.
+  size_t first_file() const { return first_file_; }
+  // The names in its header, if it has one, whatever names replace them.
+  std::span<const std::string> first_names() const;
+  // The first file's, and its header as it is written there, unless other names replace it.
   const Dialect& dialect() const { return first_.dialect; }
-  const std::vector<std::string>& spellings() const { return first_.spellings; }
+  const std::string& header_row() const { return first_.header_row; }
   char default_out_separator() const;
   // What reading the header added to counters.bytes_read.
   uint64_t bytes_counted() const { return bytes_counted_; }
 
   // A reader that may not be open yet. The first file's is the one that read the header, as it may be a pipe.
   std::unique_ptr<FileReader> take_reader(size_t file);
-  Layout lay_out_file(const Demand& demand, const FileReader& reader) const;
-  // Whether the file's layout is the same as the first file's.
-  bool is_like_first(const FileReader& reader) const;
 
  private:
   void name_columns();

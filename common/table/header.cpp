@@ -40,20 +40,28 @@ std::optional<uint64_t> lines_above(std::string_view text, const std::string& na
 
 std::string loose_name(std::string_view name) { return fold_case(Dialect().trim(name)); }
 
+Header::Header(std::vector<std::string> names)
+    : names_(std::make_shared<std::vector<std::string>>(std::move(names))), input_size_(size()) {}
+
+void Header::add(std::string name) {
+  if (names_.use_count() > 1) names_ = std::make_shared<std::vector<std::string>>(*names_);
+  names_->push_back(std::move(name));
+}
+
 std::string Header::label(size_t column) const {
-  return names_[column].empty() ? std::to_string(column + 1) : names_[column];
+  return name(column).empty() ? std::to_string(column + 1) : name(column);
 }
 
 std::vector<size_t> Header::matches(std::string_view name) const {
   if (absent_) return {0};
   std::vector<size_t> found;
   for (size_t column = 0; column < size(); ++column) {
-    if (names_[column] == name) found.push_back(column);
+    if (names()[column] == name) found.push_back(column);
   }
   if (found.empty()) {
     const std::string loose = loose_name(name);
     for (size_t column = 0; column < size(); ++column) {
-      if (loose_name(names_[column]) == loose) found.push_back(column);
+      if (loose_name(names()[column]) == loose) found.push_back(column);
     }
   }
   if (!found.empty() && found.back() >= input_size_) return {found.back()};
@@ -91,7 +99,7 @@ std::string Header::hint_for(std::string_view name) const {
   const std::string loose = loose_name(name);
   const std::string* nearest = nullptr;
   size_t least = SIZE_MAX;
-  for (const std::string& candidate : names_) {
+  for (const std::string& candidate : names()) {
     if (candidate.empty()) continue;
     const size_t distance =
         edit_distance(loose.substr(0, compared), loose_name(candidate).substr(0, compared));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,14 +12,14 @@ namespace fanfold {
 class Header {
  public:
   // The header of an input without a single row. It is absent, so every name and position means column 0.
-  Header() : names_(1), input_size_(1), absent_(true) {}
-  explicit Header(std::vector<std::string> names) : names_(std::move(names)), input_size_(names_.size()) {}
+  Header() : Header(std::vector<std::string>(1)) { absent_ = true; }
+  explicit Header(std::vector<std::string> names);
 
   bool absent() const { return absent_; }
-  size_t size() const { return names_.size(); }
+  size_t size() const { return names_->size(); }
   size_t input_size() const { return input_size_; }
-  const std::string& name(size_t column) const { return names_[column]; }
-  const std::vector<std::string>& names() const { return names_; }
+  const std::string& name(size_t column) const { return names()[column]; }
+  const std::vector<std::string>& names() const { return *names_; }
   // The name, or the position where there is none: for messages.
   std::string label(size_t column) const;
 
@@ -28,7 +29,7 @@ class Header {
   // The columns with exactly this name, or else with it in any case. An added one hides the input's.
   std::vector<size_t> matches(std::string_view name) const;
 
-  void add(std::string name) { names_.push_back(std::move(name)); }
+  void add(std::string name);
   // The lines from the header on, and the first one's number: an unknown name may be in the real header
   // there.
   void set_first_lines(std::string text, uint64_t line);
@@ -36,7 +37,7 @@ class Header {
  private:
   std::string hint_for(std::string_view name) const;
 
-  std::vector<std::string> names_;
+  std::shared_ptr<std::vector<std::string>> names_;  // Copies share them, since they may take megabytes.
   size_t input_size_;
   bool absent_ = false;
   std::string first_lines_;

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <span>
-#include <unordered_map>
+#include <utility>
 
 #include "base/error.h"
 
@@ -15,7 +14,7 @@ namespace {
 constexpr uint32_t missing = UINT32_MAX;
 constexpr uint32_t ambiguous = UINT32_MAX - 1;
 
-size_t named_width(const std::vector<std::string>& names) {
+size_t named_width(std::span<const std::string> names) {
   size_t width = names.size();
   while (width > 0 && names[width - 1].empty()) --width;
   return width;
@@ -26,28 +25,46 @@ size_t named_width(const std::vector<std::string>& names) {
 void match_names(std::span<const std::string> first, std::span<const std::string> file,
                  std::string (*spell)(std::string_view), std::vector<uint32_t>& positions,
                  std::vector<bool>& used) {
-  struct Holders {
-    std::vector<size_t> columns, positions;
+  // There may be 100,000 names, so their spellings are not kept.
+  struct Holder {
+    size_t hash;
+    uint32_t index;
+    bool in_file;
   };
-  std::unordered_map<std::string, Holders> holders;
-  for (size_t column = 0; column < first.size(); ++column) {
-    if (positions[column] == missing) holders[spell(first[column])].columns.push_back(column);
+  const auto spelling = [&](Holder holder) { return spell((holder.in_file ? file : first)[holder.index]); };
+  std::vector<Holder> holders;
+  const auto add = [&](uint32_t index, bool in_file) {
+    holders.push_back({std::hash<std::string>()(spelling({0, index, in_file})), index, in_file});
+  };
+  for (uint32_t column = 0; column < first.size(); ++column) {
+    if (positions[column] == missing) add(column, false);
   }
-  for (size_t position = 0; position < file.size(); ++position) {
-    if (!used[position]) holders[spell(file[position])].positions.push_back(position);
+  for (uint32_t position = 0; position < file.size(); ++position) {
+    if (!used[position]) add(position, true);
   }
-  for (const auto& [name, of_name] : holders) {
-    if (of_name.columns.empty() || of_name.positions.empty()) continue;
-    const bool unique = of_name.columns.size() == 1 && of_name.positions.size() == 1;
-    for (const size_t column : of_name.columns) positions[column] = unique ? of_name.positions[0] : ambiguous;
-    for (const size_t position : of_name.positions) used[position] = true;
+  std::ranges::stable_sort(holders, {}, &Holder::hash);
+  for (auto begin = holders.begin(); begin != holders.end();) {
+    const auto others =
+        std::find_if(begin, holders.end(), [&](Holder holder) { return holder.hash != begin->hash; });
+    const std::string name = spelling(*begin);
+    const auto end =
+        std::stable_partition(begin + 1, others, [&](Holder holder) { return spelling(holder) == name; });
+    const std::span of_name(std::exchange(begin, end), end);
+    if (of_name.front().in_file || !of_name.back().in_file) continue;
+    for (const Holder holder : of_name) {
+      if (holder.in_file) {
+        used[holder.index] = true;
+      } else {
+        positions[holder.index] = of_name.size() == 2 ? of_name.back().index : ambiguous;
+      }
+    }
   }
 }
 
-void match_by_name(Layout& layout, const Demand& demand, const std::vector<std::string>& first,
-                   const std::vector<std::string>& file, const std::string& filename) {
-  const std::span first_named = std::span(first).first(named_width(first));
-  const std::span file_named = std::span(file).first(named_width(file));
+void match_by_name(Layout& layout, const Demand& demand, std::span<const std::string> first,
+                   std::span<const std::string> file, const std::string& filename) {
+  const std::span first_named = first.first(named_width(first));
+  const std::span file_named = file.first(named_width(file));
   std::vector<bool> used(file.size());
   layout.positions.assign(first.size(), missing);
   if (std::ranges::equal(first_named, file_named)) {
@@ -123,12 +140,11 @@ void choose_boundaries(Layout& layout, const Demand& demand) {
 
 }  // namespace
 
-Layout lay_out(const Demand& demand, size_t table_width, const std::vector<std::string>& first_names,
-               const std::vector<std::string>& file_names, const Dialect& dialect,
-               const std::string& filename) {
+Layout lay_out(const Demand& demand, size_t table_width, std::span<const std::string> first_names,
+               std::span<const std::string> file_names, const Dialect& dialect, const std::string& filename) {
   Layout layout;
   layout.dialect = dialect;
-  if (file_names == first_names) {
+  if (std::ranges::equal(file_names, first_names)) {
     layout.width = std::max(table_width, file_names.size());
     layout.positions.resize(table_width);
     std::iota(layout.positions.begin(), layout.positions.end(), 0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -41,8 +42,7 @@ struct Layout {
 };
 
 // Matches a file's header to the first file's. Both are empty where the input has none.
-Layout lay_out(const Demand& demand, size_t table_width, const std::vector<std::string>& first_names,
-               const std::vector<std::string>& file_names, const Dialect& dialect,
-               const std::string& filename);
+Layout lay_out(const Demand& demand, size_t table_width, std::span<const std::string> first_names,
+               std::span<const std::string> file_names, const Dialect& dialect, const std::string& filename);
 
 }  // namespace fanfold

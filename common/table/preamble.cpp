@@ -145,7 +145,7 @@ class PreambleReader {
     if (!reading_.has_header) return;
 
     preamble.names = std::move(values);
-    preamble.spellings.assign(row.cells.begin(), row.cells.end());
+    preamble.header_row = row.text;
     preamble.first_line = head_.lines() + count_line_ends(head_.text().substr(0, start)) + 1;
     preamble.first_lines = first_lines(head_.text().substr(start, 64 << 10));
     // The LF of a CRLF is not waited for.

@@ -28,9 +28,9 @@ struct Preamble {
   bool empty = true;  // there is not even a header
   Dialect dialect;
   size_t width = 0;
-  size_t filled_width = 0;             // without empty cells at the first row's end
-  std::vector<std::string> names;      // none where there is no header
-  std::vector<std::string> spellings;  // the header's cells as they are written
+  size_t filled_width = 0;         // without empty cells at the first row's end
+  std::vector<std::string> names;  // none where there is no header
+  std::string header_row;          // as it is written
   size_t first_row_size = 0;
   // A few lines from the first row on, and that row's line: for hints.
   std::string first_lines;
