@@ -26,7 +26,8 @@ class CellWriter {
   [[gnu::always_inline]] bool needs_quotes(std::string_view value) const {
     // Around an empty value these are its neighbours, which is quicker than a branch.
     const uint8_t edges = dialect_.kind(*value.data()) | dialect_.kind(*(value.data() + value.size() - 1));
-    return (((edges & Dialect::is_space) != 0) & !value.empty()) | has_special(value);
+    const bool is_special = has_special(value);
+    return (((edges & Dialect::is_space) != 0) & !value.empty()) | is_special;
   }
   // With no more quotes than it needs. The value is padded.
   [[gnu::always_inline]] char* write_value(char* out, std::string_view value) const {

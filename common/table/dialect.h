@@ -56,7 +56,7 @@ class Dialect {
     const uint8_t edges = kind(*(text.data() + before)) | kind(*(end - after - 1));
     text.remove_prefix(std::min(before, text.size()));
     text.remove_suffix(std::min(after, text.size()));
-    return ((edges & is_space) != 0) & !text.empty() ? trim(text) : text;
+    return (((edges & is_space) != 0) & !text.empty()) ? trim(text) : text;
   }
 
   bool is_quoted(std::string_view cell) const {
