@@ -2,6 +2,8 @@ VERSION := 0.1.0
 BUILD ?= build
 CXXFLAGS ?= -O2
 TESTS ?= tests
+# Each includes only from those before it.
+LAYERS := base io files table expr job keyed cli
 
 PACKAGES := g++ make libcsv-dev libxxhash-dev libcxxopts-dev libhwy-dev libre2-dev libisal-dev libzstd-dev \
   libutf8proc-dev libboost-dev libfmt-dev bats doctest-dev mandoc parallel gawk mawk strace time zstd
@@ -31,7 +33,7 @@ $(BUILD)/obj/%.o: %.cpp | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
-$(COMMON): $(call objects,common/*/*.cpp)
+$(COMMON): $(call objects,$(LAYERS:%=common/%/*.cpp))
 	@$(RM) $@ && $(AR) qcs $@ $^
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(COMMON)

@@ -23,7 +23,7 @@ lint-python:
 	  mypy --strict --cache-dir $(BUILD)/mypy --scripts-are-modules $$folder*.py || exit; done
 
 lint-layers:
-	scripts/check-layers
+	scripts/check-layers $(LAYERS)
 
 # Below the level of a warning, mandoc asks that every page referred to is installed.
 lint-man:

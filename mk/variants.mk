@@ -1,0 +1,33 @@
+# The same tests in other builds, each in a folder of its own.
+VARIANT_PACKAGES := clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user
+THREADED_TESTS = $(filter-out tests/expressions.bats tests/manual.bats,$(wildcard tests/*.bats))
+AARCH64_LIBRARIES := $(BUILD)/aarch64/libraries/usr/lib/aarch64-linux-gnu
+
+# The sanitizers replace parts of the C++ library, which therefore stays shared.
+sanitized = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CXX=clang++ STATIC_RUNTIME= SANITIZER=$(1) \
+  CXXFLAGS='-O1 -Werror -fsanitize=$(2) -fno-sanitize-recover=all'
+ASAN := address,undefined
+
+.PHONY: variant-deps check-asan check-tsan check-aarch64
+
+variant-deps:
+	scripts/install-packages $(VARIANT_PACKAGES)
+
+check-asan:
+	+$(call sanitized,asan,$(ASAN)) check
+
+check-tsan:
+	+$(call sanitized,tsan,thread) check TESTS='$(THREADED_TESTS)'
+
+$(AARCH64_LIBRARIES):
+	scripts/unpack-foreign-packages arm64 $(BUILD)/aarch64/libraries \
+	  libcsv-dev libcsv3 libisal-dev libisal2 libre2-dev libzstd-dev libutf8proc-dev
+
+$(BUILD)/tests/pipeline: $(call objects,tests/unit/main.cpp tests/unit/pipeline_test.cpp) $(COMMON)
+	$(link)
+
+# The scanner's tests, on NEON and with an unsigned char, need the library only up to the job layer.
+check-aarch64: $(AARCH64_LIBRARIES)
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/aarch64 CXX=aarch64-linux-gnu-g++ CXXFLAGS='-Og -Werror' \
+	  LDFLAGS=-L$< LAYERS='base io files table expr job' $(BUILD)/aarch64/tests/pipeline
+	qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$< $(BUILD)/aarch64/tests/pipeline
