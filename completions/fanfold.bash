@@ -28,11 +28,12 @@ _fanfold_split_line() {
   done
 }
 
-# Quotes each line for the place where it is to be inserted.
+# Quotes each line for the place where it is to be inserted. Readline takes a quote at either end of what it
+# inserts for the open one's partner, so inside quotes nothing is offered that would need one.
 _fanfold_quote() {
   case $open in
-    \'*) sed "s/'/'\\\\''/g" ;;
-    \"*) sed 's/[\\"$`]/\\&/g; s/!/"\\!"/g' ;;
+    \'*) sed "/'/d" ;;
+    \"*) sed '/["!]/d; s/[\\$`]/\\&/g' ;;
     *) sed 's/[^-A-Za-z0-9_.,\x80-\xff]/\\&/g' ;;
   esac
 }

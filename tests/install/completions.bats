@@ -17,7 +17,8 @@ typing() {
   for shell in 'bash --rcfile ~/bashrc' 'zsh -d'; do
     rm -f out
     printf '%s\n' "${keys//<TAB>/$'\t'}" exit |
-      HOME=$BATS_FILE_TMPDIR TERM=xterm LC_ALL=C.UTF-8 timeout 30 script -qec "$shell" /dev/null | cat -v
+      HOME=$BATS_FILE_TMPDIR TERM=xterm LC_ALL=C.UTF-8 timeout 30 script -qec "$shell" /dev/null |
+      sed 's/\x1b\[[0-9?]*[A-Za-z]//g' | cat -v
     prints "${@:2}" <out
   done
 }
@@ -37,7 +38,7 @@ typing() {
   typing 'csvproject -N --columns=PI<TAB><HERE> my\ p*.csv' 500 0
   typing "csvfilter -N -c id AG<TAB>'>18'<HERE> ./my*" 7
   typing "csvproject -N -c id -a 'x=1 + PI<TAB><HERE>' ./my*" 7,501 8,1
-  typing 'csvfilter -N -c id "id > 0 && \`gr<TAB> == 1<HERE>" ./my*' 8
+  typing 'csvfilter -N -c id "id > 0 && 1 == \`gr<TAB><HERE>" ./my*' 8
 }
 
 @test "the header is read as the command line says" {
@@ -53,8 +54,11 @@ typing() {
 @test "a name stays text" {
   printf '%s\n' 'a$(touch ran),b`touch ran`,c;touch ran,d'\''s & *,"e ""1"", 2",f!!,g'$'\e''[2J' 1,2,3,4,5,6,7 >t.csv
   typing 'csvproject -N t.csv -c a<TAB>,b<TAB>,c<TAB>,d<TAB>,\"e<TAB>,f<TAB>' 1,2,3,4,5,6
-  typing "csvproject -N -c 'a<TAB>,b<TAB>,c<TAB>,d<TAB>,\"e<TAB>,f<TAB><HERE>' t.csv" 1,2,3,4,5,6
-  typing 'csvproject -N -c "a<TAB>,b<TAB>,c<TAB>,d<TAB>,\"e<TAB>,f<TAB><HERE>" t.csv' 1,2,3,4,5,6
+  for quote in \' \"; do
+    for start in a:1 b:2 c:3; do
+      typing "csvproject -N -c ${quote}1,${start%:*}<TAB><HERE>$quote t.csv" "1,${start#*:}"
+    done
+  done
   typing 'csvproject -N t.csv -c g<TAB>,1 2>&1 | grep -c "named \"g\""' 1
   typing 'csvproject --version "$(echo ok)" '\''$(touch ran)'\'' -c a<TAB>' "$(csvproject --version)"
   [[ ! -e ran ]]
