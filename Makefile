@@ -42,10 +42,14 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(COMMON)
 $(BUILD)/tests/unit: $(call objects,tests/unit/*.cpp) $(COMMON)
 	$(link)
 
+# Without CXXFLAGS, which may name a sanitizer.
+$(BUILD)/tests/faulty_io.so: tests/faults/faulty_io.cpp | $(filter deps,$(MAKECMDGOALS))
+	mkdir -p $(@D) && $(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) -shared -fPIC -Wl,--as-needed -o $@ $<
+
 deps:
 	scripts/install-packages $(PACKAGES)
 
-test-programs: all $(BUILD)/tests/unit
+test-programs: all $(BUILD)/tests/unit $(BUILD)/tests/faulty_io.so
 
 check: test-programs
 	FANFOLD_BUILD=$(abspath $(BUILD)) FANFOLD_SANITIZER=$(SANITIZER) bats $(TESTS)

@@ -41,6 +41,13 @@ typing() {
   typing 'csvfilter -N -c id "id > 0 && 1 == \`gr<TAB><HERE>" ./my*' 8
 }
 
+@test "keys and aggregates, and csvantijoin's two files" {
+  save keys.csv 'member\n1\n'
+  save t.csv 'id,mass\n1,5\n2,7\n'
+  typing 'csvantijoin keys.csv t.csv -K m<TAB> -k i<TAB> -c m<TAB>' mass 7
+  typing 'csvfanin t.csv -N --sum total=m<TAB> --weight i<TAB>' 19
+}
+
 @test "the header is read as the command line says" {
   printf 'A title\nid:amount\n1:2\n' | gzip >t.gz
   typing 'csvproject -d: --skip 1 t.gz -c am<TAB>' amount 2
