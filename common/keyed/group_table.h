@@ -5,32 +5,38 @@
 
 namespace fanfold {
 
-// One thread's groups. When they fill its memory, they leave as a sorted run. Where keys hardly ever come
+// One thread's groups. When they fill its memory, they leave as sorted runs. Where keys hardly ever come
 // again before that, it stops looking them up, and leaves the sort to bring them together.
 class GroupTable {
  public:
+  // Adds rows to the states of their groups.
+  using Update = std::function<void(std::span<char* const> states, Workspace& space)>;
+
   GroupTable(const Measures& measures, size_t memory, SortedRuns& runs);
 
-  // Sets ids[i] to the group of keys[i], whose state is good until the next call.
-  void place(Keys keys, uint32_t* ids);
-  char* state(uint32_t id) const { return table_.state(id); }
-  Workspace& space() { return space_; }
-  size_t size() const { return table_.size(); }
-
+  // `update` gets a state for each key, unless there are no measures.
+  void add(Keys keys, const Update& update);
+  size_t size() const { return table_.size() + pile_.count(); }
   void flush();
 
  private:
-  size_t limit() const;
-  size_t memory_with(Keys keys) const;
+  void look_up(Keys keys, const Update& update);
+  void pile_up(Keys keys, const Update& update);
+  void pile_up(std::string_view key, const char* state);
   void judge_lookups();
-  std::span<const SortItem> sort();
+  void empty_table();
+  void write_run();
 
   const Measures& measures_;
-  size_t memory_;
+  size_t pile_memory_;
+  size_t table_memory_;
   SortedRuns& runs_;
   KeyTable table_;
+  Buffer loose_states_;
   Workspace space_;
-  Pages sort_space_;
+  Buffer payload_;
+  RecordPile pile_;
+  Accumulator combiner_;
   PageWriter pages_;
 
   bool looks_up_ = true;

@@ -45,16 +45,16 @@ class Grouping::Worker {
 
  private:
   void add_to_groups(Keys keys) {
-    uint32_t ids[Rows::max_size];
-    char* states[Rows::max_size];
-    if (bound_.key_columns.empty()) {
-      groups_->place(keys.first(1), ids);
-      std::fill_n(states, keys.size(), groups_->state(ids[0]));
-    } else {
-      groups_->place(keys, ids);
-      for (size_t i = 0; i < keys.size(); ++i) states[i] = groups_->state(ids[i]);
+    if (!bound_.key_columns.empty()) {
+      return groups_->add(keys, [&](std::span<char* const> states, Workspace& space) {
+        measures_.add(operands_, states, space);
+      });
     }
-    measures_.add(operands_, {states, keys.size()}, groups_->space());
+    groups_->add(keys.first(1), [&](std::span<char* const> only, Workspace& space) {
+      char* states[Rows::max_size];
+      std::fill_n(states, keys.size(), only[0]);
+      measures_.add(operands_, {states, keys.size()}, space);
+    });
   }
 
   void add_distinct_values(Keys keys, size_t measure) {
@@ -71,8 +71,7 @@ class Grouping::Worker {
       out = copy_padded(out, values[i].data(), values[i].size());
       values[i] = {start, out};
     }
-    uint32_t ids[Rows::max_size];
-    values_->place(joined, ids);
+    values_->add(joined, {});
   }
 
   const BoundQuery& bound_;

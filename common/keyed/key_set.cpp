@@ -103,14 +103,19 @@ void KeySet::add(Keys keys) {
   has_room_for(keys) ? table_.insert(keys, ids) : scatter(keys, &Partition::added);
 }
 
-bool KeySet::ask(Keys keys, uint8_t* known) {
+void KeySet::peek(Keys keys, uint8_t* known) const {
   uint32_t ids[Rows::max_size];
+  table_.find(keys, ids);
+  for (size_t i = 0; i < keys.size(); ++i) known[i] = ids[i] != KeyTable::absent;
+}
+
+bool KeySet::ask(Keys keys, uint8_t* known) {
   if (is_final()) {
-    table_.find(keys, ids);
-    for (size_t i = 0; i < keys.size(); ++i) known[i] = ids[i] != KeyTable::absent;
+    peek(keys, known);
     return true;
   }
   if (has_room_for(keys)) {
+    uint32_t ids[Rows::max_size];
     uint32_t next_new = table_.size();
     table_.insert(keys, ids);
     for (size_t i = 0; i < keys.size(); ++i) {

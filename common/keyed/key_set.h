@@ -32,7 +32,9 @@ class KeySet {
   void add(Keys keys);
   // Sets known[i] to 0 or 1, or else returns false and puts the answers off, as it then does for all to come.
   bool ask(Keys keys, uint8_t* known);
-  // Whether ask() changes nothing, so that threads may call it at once.
+  // Of the keys in memory, so a key that it misses may be known all the same.
+  void peek(Keys keys, uint8_t* known) const;
+  // Whether peek() has all the answers.
   bool is_final() const { return !learns_ && partitions_.empty(); }
 
   // After the last question.

@@ -14,6 +14,7 @@ using expr::TextKey;
 
 // Enough to hide the wait for memory, and few enough that what is fetched stays in the first cache.
 constexpr size_t probes_at_once = 256;
+constexpr size_t size_in_cache = 256 << 10;
 
 uint64_t hash_short(uint64_t low, uint64_t high) {
   const uint64_t words[] = {low, high};
@@ -28,7 +29,7 @@ uint64_t hash_short(uint64_t low, uint64_t high) {
 // takes what does not fit.
 struct KeyTable::Bucket {
   static constexpr size_t capacity = 6;
-  static constexpr size_t usual_load = 3;
+  static constexpr size_t usual_load = 4;
   static constexpr uint64_t last_lane = uint64_t{0x80} << 8 * (capacity - 1);
 
   static uint64_t tag_of(uint64_t hash) { return std::max<uint64_t>(hash >> 56, 1); }
@@ -45,22 +46,26 @@ struct KeyTable::Bucket {
 };
 
 struct KeyTable::Probes {
-  // Calls note(hash) for each key, and returns whether any is long.
+  // Calls note(i, head, hash) for each key, and returns whether any is long.
   template <class Note>
   bool describe(Keys keys, Note note) {
     const uint64_t bits_in_use = hash_bits_in_use;
     bool has_long = false;
     for (size_t i = 0; i < keys.size(); ++i) {
+      Head head{};
+      uint64_t hash = 0;
       if (keys[i].size() <= TextKey::longest) [[likely]] {
         const TextKey text = TextKey::of(keys[i]);
-        heads[i] = {text.low, text.high};
-        hashes[i] = hash_short(text.low, text.high) & bits_in_use;
+        head = {text.low, text.high};
+        hash = hash_short(text.low, text.high) & bits_in_use;
       } else {
-        hashes[i] = hash_long(keys[i]);
-        heads[i] = {hashes[i], long_mark};
+        hash = hash_long(keys[i]);
+        head = {hash, long_mark};
         has_long = true;
       }
-      note(hashes[i]);
+      heads[i] = head;
+      hashes[i] = hash;
+      note(i, head, hash);
     }
     return has_long;
   }
@@ -82,8 +87,9 @@ void in_portions(Keys keys, Work work) {
 
 void hash_keys(Keys keys, uint64_t* hashes) {
   KeyTable::Probes probes;
-  in_portions(keys,
-              [&](Keys some, size_t) { probes.describe(some, [&](uint64_t hash) { *hashes++ = hash; }); });
+  in_portions(keys, [&](Keys some, size_t) {
+    probes.describe(some, [&](size_t, KeyTable::Head, uint64_t hash) { *hashes++ = hash; });
+  });
 }
 
 // Tries each key's likeliest entry, without a branch on the outcome. Lists the keys for which that was wrong.
@@ -94,24 +100,37 @@ size_t KeyTable::guess(Keys keys, Probes& probes, uint32_t* ids, uint16_t* unset
   const size_t stride = stride_;
   const auto entry = [&](uint32_t id) { return reinterpret_cast<const Head*>(entries + id * stride); };
 
-  const bool has_long =
-      probes.describe(keys, [&](uint64_t hash) { __builtin_prefetch(&buckets[hash & mask]); });
-  for (size_t i = 0; i < keys.size(); ++i) {
-    const Bucket& bucket = buckets[probes.hashes[i] & mask];
-    const uint64_t lanes = bucket.lanes_with(Bucket::tag_of(probes.hashes[i]));
-    const uint32_t id = ids[i] = bucket.ids[Bucket::first_lane(lanes | Bucket::last_lane)];
-    __builtin_prefetch(entry(id));
-    __builtin_prefetch(reinterpret_cast<const char*>(entry(id + 1)) - 1);
-  }
+  const auto likeliest = [&](uint64_t hash) {
+    const Bucket& bucket = buckets[hash & mask];
+    return bucket.ids[Bucket::first_lane(bucket.lanes_with(Bucket::tag_of(hash)) | Bucket::last_lane)];
+  };
   size_t count = 0;
-  if (!has_long) {
+  const auto check = [&](size_t i, Head wanted) {
+    const Head& head = *entry(ids[i]);
+    unsettled[count] = i;
+    count += ((head.low ^ wanted.low) | (head.high ^ wanted.high)) != 0;
+  };
+
+  if (size_ * stride < size_in_cache) {
+    const bool has_long = probes.describe(keys, [&](size_t i, Head head, uint64_t hash) {
+      ids[i] = likeliest(hash);
+      check(i, head);
+    });
+    if (!has_long) return count;
+  } else {
+    const bool has_long = probes.describe(
+        keys, [&](size_t, Head, uint64_t hash) { __builtin_prefetch(&buckets[hash & mask]); });
     for (size_t i = 0; i < keys.size(); ++i) {
-      const Head& head = *entry(ids[i]);
-      unsettled[count] = i;
-      count += ((head.low ^ probes.heads[i].low) | (head.high ^ probes.heads[i].high)) != 0;
+      const uint32_t id = ids[i] = likeliest(probes.hashes[i]);
+      __builtin_prefetch(entry(id));
+      __builtin_prefetch(reinterpret_cast<const char*>(entry(id + 1)) - 1);
     }
-    return count;
+    if (!has_long) {
+      for (size_t i = 0; i < keys.size(); ++i) check(i, probes.heads[i]);
+      return count;
+    }
   }
+  count = 0;
   for (size_t i = 0; i < keys.size(); ++i) {
     const uint64_t high = entry(ids[i])->high;
     if (high < long_mark) continue;
@@ -208,22 +227,11 @@ void KeyTable::find(Keys keys, uint32_t* ids) const {
   });
 }
 
-void KeyTable::append(Keys keys, uint32_t* ids) {
-  appends_ = true;
-  buckets_ = {};
-  bucket_count_ = 0;
-  entries_.reserve((size_ + keys.size()) * stride_);
-  for (const std::string_view new_key : keys) {
-    const TextKey text = new_key.size() <= TextKey::longest ? TextKey::of(new_key) : TextKey{0, long_mark};
-    *ids++ = add_entry(new_key, {text.low, text.high});
-  }
-}
-
 size_t KeyTable::memory_with(Keys keys) const {
   const size_t count = size_ + keys.size();
   if (count >= absent) return SIZE_MAX / 2;
   const size_t bytes = keys.empty() ? 0 : keys.back().end() - keys.front().begin();
-  return entries_.size_for(count * stride_) + (appends_ ? 0 : buckets_for(count) * sizeof(Bucket)) +
+  return entries_.size_for(count * stride_) + buckets_for(count) * sizeof(Bucket) +
          long_keys_.size_for(long_keys_size_ + bytes + keys.size() * sizeof(uint32_t));
 }
 
@@ -235,7 +243,6 @@ void KeyTable::clear() {
   std::memset(entries_.data(), 0, stride_ == sizeof(Head) ? stride_ : size_ * stride_);
   if (bucket_count_ > 0) std::memset(buckets_.data(), 0, bucket_count_ * sizeof(Bucket));
   size_ = long_keys_size_ = 0;
-  appends_ = false;
 }
 
 }  // namespace fanfold

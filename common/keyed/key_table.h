@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -28,8 +29,6 @@ class KeyTable {
   void insert(Keys keys, uint32_t* ids);
   // Threads may call this one at once.
   void find(Keys keys, uint32_t* ids) const;
-  // Gives each key a new number, without a search. Only clear() makes insert() and find() usable again.
-  void append(Keys keys, uint32_t* ids);
 
   // Padded. Keys and states move when keys are added.
   std::string_view key(uint32_t id) const {
@@ -39,14 +38,9 @@ class KeyTable {
     return {place + sizeof(uint32_t), load<uint32_t>(place)};
   }
   char* state(uint32_t id) const { return entries_.data() + id * stride_ + sizeof(Head); }
-  // For a walk in another order: the first some way ahead, and the second when that has arrived.
-  void prefetch(uint32_t id) const {
-    __builtin_prefetch(&head_of(id));
-    __builtin_prefetch(state(id + 1) - sizeof(Head) - 1);
-  }
-  void prefetch_key(uint32_t id) const {
-    if (head_of(id).high >= long_mark)
-      __builtin_prefetch(long_keys_.data() + (head_of(id).high - long_mark) + 8);
+  void find_states(std::span<const uint32_t> ids, char** states) const {
+    std::ranges::transform(ids, states,
+                           [first = state(0), stride = stride_](uint32_t id) { return first + id * stride; });
   }
 
   // The most that it takes once these keys, which lie in order in one buffer, are in. It is more than any
@@ -81,7 +75,6 @@ class KeyTable {
   size_t long_keys_size_ = 0;
   Pages buckets_;
   size_t bucket_count_ = 0;
-  bool appends_ = false;
 };
 
 }  // namespace fanfold

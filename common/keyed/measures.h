@@ -23,9 +23,9 @@ class Measures {
   bool is_distinct(size_t measure) const { return parts_[measure].is_distinct; }
 
   void add(const Operands& operands, std::span<char* const> states, Workspace& space) const;
-  void count_distinct_value(char* state, size_t measure) const {
+  void count_distinct_values(char* state, size_t measure, uint64_t count) const {
     if (measure >= size() || !is_distinct(measure)) throw Malformed{};
-    ++*reinterpret_cast<uint64_t*>(state + parts_[measure].offset);
+    *reinterpret_cast<uint64_t*>(state + parts_[measure].offset) += count;
   }
   // Replaces `out`.
   void save(const char* state, Buffer& out, Workspace& space) const {
@@ -55,7 +55,10 @@ class Measures {
 // The state of one group at a time, made of saved ones. For one thread.
 class Accumulator {
  public:
-  explicit Accumulator(const Measures& measures) : measures_(measures), state_(measures.state_size()) {}
+  explicit Accumulator(const Measures& measures) : measures_(measures) {
+    state_.resize(measures.state_size());
+    clear();
+  }
 
   Workspace space;
 
@@ -65,7 +68,9 @@ class Accumulator {
     space.arena.clear();
   }
   void merge(std::string_view payload) { measures_.merge(state_.data(), payload, space); }
-  void count_distinct_value(size_t measure) { measures_.count_distinct_value(state_.data(), measure); }
+  void count_distinct_values(size_t measure, uint64_t count) {
+    measures_.count_distinct_values(state_.data(), measure, count);
+  }
   // These last until the next call.
   std::string_view payload() {
     measures_.save(state_.data(), payload_, space);
@@ -73,16 +78,15 @@ class Accumulator {
   }
   std::string_view result(size_t measure) { return measures_.result(state_.data(), measure, space); }
 
-  // Calls take(record) once for each key of the range.
+  // Calls take(record) once for each key.
   template <class Take>
-  void combine(const Range& range, Take take) {
-    const std::span<const SortItem> items = range.items;
-    for (size_t first = 0, end = 0; first < items.size(); first = end) {
-      for (++end; end < items.size() && items[end].note != 0;) ++end;
-      Record record = range.record(items[first]);
+  void combine(const SortedRecords& sorted, Take take) {
+    for (size_t first = 0, end = 0; first < sorted.items.size(); first = end) {
+      for (++end; sorted.repeats(end);) ++end;
+      Record record = sorted.record(first);
       if (!record.payload.empty() && (end - first > 1 || space.saves_one_source)) {
         clear();
-        for (size_t at = first; at < end; ++at) merge(range.record(items[at]).payload);
+        for (size_t at = first; at < end; ++at) merge(sorted.record(at).payload);
         record.payload = payload();
       }
       take(record);
@@ -91,7 +95,7 @@ class Accumulator {
 
  private:
   const Measures& measures_;
-  Pages state_;
+  Buffer state_;
   Buffer payload_;
 };
 

@@ -28,7 +28,7 @@ std::string_view RangeDealer::Cursor::last_key_of(size_t page) const {
   return Record::at(buffer_.data() + page + sizeof(PageHeader) + header_at(page).last).key;
 }
 
-size_t RangeDealer::Cursor::take(const std::string_view* bound, Hand& hand) {
+size_t RangeDealer::Cursor::take(const std::string_view* bound, RecordPile& pile) {
   const size_t weight_before = weight_;
   for (bool is_whole = true; is_whole && begin_ < end_;) {
     const PageHeader page = header_at(begin_);
@@ -40,8 +40,7 @@ size_t RangeDealer::Cursor::take(const std::string_view* bound, Hand& hand) {
       for (Record record; (record = Record::at(records + taken.size)).key <= *bound; ++taken.count)
         taken.size = record.end() - records;
     }
-    hand.records.append({records, taken.size});
-    hand.count += taken.count;
+    pile.add_written({records, taken.size}, taken.count);
     weight_ -= taken.weight();
     if (is_whole) {
       begin_ += sizeof page + page.size;
@@ -60,10 +59,8 @@ RangeDealer::RangeDealer(std::vector<Run> runs, size_t share) : share_(share) {
   for (Run& run : runs) cursors_.emplace_back(std::move(run));
 }
 
-bool RangeDealer::deal(Hand& hand) {
-  hand.records.clear();
-  hand.count = 0;
-  hand.is_sorted = true;
+bool RangeDealer::deal(RecordPile& pile) {
+  bool is_in_order = true;
   // Runs that do not overlap give little in one round.
   for (size_t weight = 0; weight < share_ * cursors_.size() / 2;) {
     // Every key up to the lowest end of a window is in the windows.
@@ -74,14 +71,14 @@ bool RangeDealer::deal(Hand& hand) {
     }
     size_t givers = 0;
     for (Cursor& cursor : cursors_) {
-      const size_t taken = cursor.take(bound ? &*bound : nullptr, hand);
+      const size_t taken = cursor.take(bound ? &*bound : nullptr, pile);
       weight += taken;
       givers += taken > 0;
     }
-    hand.is_sorted &= givers <= 1;
+    is_in_order &= givers <= 1;
     std::erase_if(cursors_, [](const Cursor& cursor) { return cursor.is_done(); });
   }
-  return hand.count > 0;
+  return is_in_order;
 }
 
 }  // namespace fanfold

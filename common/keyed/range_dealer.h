@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "keyed/run.h"
+#include "keyed/record_pile.h"
 
 namespace fanfold {
 
@@ -10,17 +10,11 @@ namespace fanfold {
 // keys of each run for a range, and copies the rest unseen. For one thread at a time.
 class RangeDealer {
  public:
-  struct Hand {
-    Buffer records;
-    size_t count = 0;
-    bool is_sorted = false;  // so no key comes twice
-  };
-
   // A range takes about `share` of weight from each run, or one page if that is more.
   RangeDealer(std::vector<Run> runs, size_t share);
 
-  // False at the end.
-  bool deal(Hand& hand);
+  // Adds the next range to an empty pile, unless none is left. Returns whether it is in order as it is.
+  bool deal(RecordPile& pile);
 
  private:
   // A run, and a window of whole pages at its front.
@@ -33,7 +27,7 @@ class RangeDealer {
     bool is_done() const { return begin_ == end_ && !goes_on(); }
     std::string_view last_key() const { return last_key_of(last_page_); }
     // Moves out the window's records, up to and with `bound` if there is one. Returns their weight.
-    size_t take(const std::string_view* bound, Hand& hand);
+    size_t take(const std::string_view* bound, RecordPile& pile);
 
    private:
     PageHeader header_at(size_t offset) const { return load<PageHeader>(buffer_.data() + offset); }

@@ -30,27 +30,23 @@ class GroupWriter {
         group_(measures),
         has_values_(query.count_of(Function::distinct) > 0) {}
 
-  // Takes the first group off `items`, and returns its key.
-  std::string_view take_group(const Range& range, std::span<const SortItem>& items) {
+  // Takes in the group that starts at `next`, moves that past it, and returns its key.
+  std::string_view take_group(const SortedRecords& sorted, size_t& next) {
     group_.clear();
-    const Record first = range.record(items[0]);
+    const Record first = sorted.record(next);
     const bool is_value = has_values_ && first.payload.empty();
     const std::string_view key = is_value ? decoder_.leading_key(first.key, group_.space.arena) : first.key;
-    size_t taken = 0;
     if (!is_value) {
-      do {
-        group_.merge(range.record(items[taken]).payload);
-      } while (++taken < items.size() && items[taken].note != 0);
+      group_.merge(first.payload);
+      while (sorted.repeats(++next)) group_.merge(sorted.record(next).payload);
     }
-    for (; has_values_ && taken < items.size(); ++taken) {
-      if (items[taken].note != 0) continue;
-      const std::string_view whole = range.record(items[taken]).key;
+    for (; has_values_ && next < sorted.items.size(); ++next) {
+      const std::string_view whole = sorted.record(next).key;
       if (!starts_with(whole, key)) break;
-      ByteReader rest(whole.substr(key.size()));
+      ByteReader rest({whole.data() + key.size(), whole.size() - key.size()});
       const size_t measure = rest.varint();
-      if (!rest.rest().empty()) group_.count_distinct_value(measure);
+      group_.count_distinct_values(measure, !rest.rest().empty() && !sorted.repeats(next));
     }
-    items = items.subspan(taken);
     return key;
   }
 
@@ -121,8 +117,8 @@ class RangeWriter {
       : writer_(std::move(writer)), seam_(seam), output_(output) {}
 
   void write(const Range& range) {
-    std::span<const SortItem> items = range.items;
-    std::optional<std::string_view> first_key = writer_.take_group(range, items);
+    size_t next = 0;
+    std::optional<std::string_view> first_key = writer_.take_group(range, next);
     first_payload_.resize(0);
     first_payload_.append(writer_.group().payload());
     const auto write_so_far = [&] {
@@ -131,10 +127,10 @@ class RangeWriter {
       if (writer_.size() > 0) seam_.close();
       writer_.write_to(output_);
     };
-    if (items.empty()) return write_so_far();
+    if (next == range.items.size()) return write_so_far();
     for (;;) {
-      const std::string_view key = writer_.take_group(range, items);
-      if (items.empty()) {
+      const std::string_view key = writer_.take_group(range, next);
+      if (next == range.items.size()) {
         write_so_far();
         return seam_.add(key, writer_.group().payload());
       }

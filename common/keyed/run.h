@@ -28,14 +28,16 @@ struct Record {
   }
 };
 
+// The memory that it takes to sort so many records.
+constexpr size_t weight_of(size_t size, size_t count) { return size + 2 * sizeof(SortItem) * count; }
+
 // Comes before a few records, so that a merge can step over them.
 struct PageHeader {
   uint32_t size = 0;
   uint32_t count = 0;
   uint32_t last = 0;  // the offset of the last record
 
-  // The memory that it takes to sort the records.
-  size_t weight() const { return size + 2 * sizeof(SortItem) * count; }
+  size_t weight() const { return weight_of(size, count); }
 };
 
 // Records in pages, with keys that strictly ascend.

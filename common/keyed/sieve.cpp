@@ -1,6 +1,7 @@
 #include "keyed/sieve.h"
 
 #include <memory>
+#include <mutex>
 #include <numeric>
 
 namespace fanfold {
@@ -13,20 +14,23 @@ class Sieve::Stepper {
 
   // The parcel's text gets all the rows, and its side the batch's size, the rows' sizes and the keys.
   void pack(Rows& rows, Selection selection, Parcel& parcel) {
+    Keys keys = encoder_.encode(rows, selection);
+    if (sieve_.peeking_pays_) drop_known(keys, selection);
+    if (selection.empty()) return;
     uint32_t numbers[Rows::max_size + 1];
     numbers[0] = parcel.text.size();
     writer_.write(rows, selection, parcel.text, numbers + 1);
     char* out = store(parcel.side.room(sizeof numbers), static_cast<uint32_t>(selection.size()));
     for (size_t i = 0; i < selection.size(); ++i) out = store(out, numbers[i + 1] - numbers[i]);
     parcel.side.set_end(out);
-    pack_keys(encoder_.encode(rows, selection), parcel.side);
+    pack_keys(keys, parcel.side);
   }
 
   // With a final set: the text gets the unknown rows, and the side the known ones.
   void sort(Rows& rows, Selection selection, Parcel& parcel) {
     uint32_t numbers[Rows::max_size];
     uint8_t known[Rows::max_size];
-    sieve_.keys_.ask(encoder_.encode(rows, selection), known);
+    sieve_.keys_.peek(encoder_.encode(rows, selection), known);
     const auto write_where = [&](uint8_t wanted, Buffer& out) {
       size_t count = 0;
       for (size_t i = 0; i < selection.size(); ++i) {
@@ -41,9 +45,29 @@ class Sieve::Stepper {
   }
 
  private:
+  // The set holds only keys of earlier blocks.
+  void drop_known(Keys& keys, Selection& selection) {
+    uint8_t known[Rows::max_size];
+    {
+      const std::shared_lock lock(sieve_.keys_mutex_);
+      sieve_.keys_.peek(keys, known);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      unknown_keys_[count] = keys[i];
+      unknown_rows_[count] = selection[i];
+      count += known[i] == 0;
+    }
+    if (count > keys.size() / 4 * 3) sieve_.peeking_pays_ = false;
+    keys = {unknown_keys_, count};
+    selection = {unknown_rows_, count};
+  }
+
   Sieve& sieve_;
   const RowWriter& writer_;
   KeyEncoder encoder_;
+  std::string_view unknown_keys_[Rows::max_size];
+  uint32_t unknown_rows_[Rows::max_size];
 };
 
 Sieve::Sieve(bool learns, Folding folding, Spelling spelling, const Budget& budget, std::string tmpdir)
@@ -105,8 +129,12 @@ void Sieve::deliver_unsorted(const Parcel& parcel) {
     sizes_.append(side.substr(sizeof(uint32_t), count * sizeof(uint32_t)));
     side.remove_prefix((count + 1) * sizeof(uint32_t));
     uint8_t known[Rows::max_size];
-    if (keys_.ask(unpacker.unpack(side, count), known)) known_.insert(known_.end(), known, known + count);
+    const Keys keys = unpacker.unpack(side, count);
+    const std::lock_guard lock(keys_mutex_);
+    if (keys_.ask(keys, known)) known_.insert(known_.end(), known, known + count);
   }
+  if (outputs_.known == nullptr && std::reduce(known_.begin(), known_.end(), size_t{0}) > known_.size() / 2)
+    peeking_pays_ = true;
   const size_t written = write_sorted(parcel.text.data());
   if (written == parcel.text.size()) return;
   waiting_.write_piece(sizes_.view().substr(known_.size() * sizeof(uint32_t)));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <shared_mutex>
 #include <vector>
 
 #include "job/projection.h"
@@ -39,6 +41,9 @@ class Sieve {
   unsigned threads_;
   SpoolSpace space_;
   KeySet keys_;
+  // Where most rows repeat a key and are not wanted, all threads peek at the set, and drop them early.
+  std::shared_mutex keys_mutex_;
+  std::atomic<bool> peeking_pays_ = false;
   Outputs outputs_;
   Spool waiting_;
   std::vector<uint8_t> known_;

@@ -41,20 +41,6 @@ class Turns {
   std::exception_ptr failure_;
 };
 
-std::span<const SortItem> sort_hand(const RangeDealer::Hand& hand, Pages& space) {
-  space.reserve(2 * hand.count * sizeof(SortItem));
-  const std::span items(space.as<SortItem>(), hand.count);
-  const char* const records = hand.records.data();
-  const char* next = records;
-  for (SortItem& item : items) {
-    item = {0, static_cast<uint32_t>(next - records), 0};
-    next = Record::at(next).end();
-  }
-  if (!hand.is_sorted)
-    sort_keys(items, items.data() + items.size(), [=](uint32_t at) { return Record::at(records + at).key; });
-  return items;
-}
-
 }  // namespace
 
 void SortedRuns::add(Run run) {
@@ -122,8 +108,7 @@ void SortedRuns::merge_at_once(std::vector<Run> runs, const std::function<RangeW
 
   run_on_threads(threads, [&](unsigned) {
     const RangeWork work = make_work();
-    RangeDealer::Hand hand;
-    Pages sort_space;
+    RecordPile pile;
     for (;;) {
       std::unique_lock lock(dealing);
       if (is_over) return;
@@ -131,10 +116,10 @@ void SortedRuns::merge_at_once(std::vector<Run> runs, const std::function<RangeW
       std::exception_ptr failure;
       try {
         is_over = true;  // and it stays so if the dealer throws
-        is_over = !dealer.deal(hand);
+        const bool is_in_order = dealer.deal(pile);
+        is_over = pile.count() == 0;
         lock.unlock();
-        if (hand.count > 0)
-          work({sort_hand(hand, sort_space), hand.records.data(), [&] { turns.wait_for(number); }});
+        if (pile.count() > 0) work({pile.take_sorted(is_in_order), [&] { turns.wait_for(number); }});
       } catch (...) {
         failure = std::current_exception();
         if (lock.owns_lock()) lock.unlock();

@@ -5,18 +5,14 @@
 #include <mutex>
 
 #include "keyed/budget.h"
-#include "keyed/run.h"
+#include "keyed/record_pile.h"
 
 namespace fanfold {
 
-// All the records whose keys lie between two bounds, in order. Items with a note repeat the key before them.
-struct Range {
-  std::span<const SortItem> items;
-  const char* records;
+// All the records whose keys lie between two bounds.
+struct Range : SortedRecords {
   // Returns when all lower ranges are done. Higher ones then wait until this one is.
   std::function<void()> wait_for_turn;
-
-  Record record(const SortItem& item) const { return Record::at(records + item.index); }
 };
 
 // Records in any number and order come out sorted, within a budget. Threads add sorted runs, and then take

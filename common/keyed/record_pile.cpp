@@ -1,0 +1,22 @@
+#include "keyed/record_pile.h"
+
+namespace fanfold {
+
+SortedRecords RecordPile::take_sorted(bool are_in_order) {
+  const size_t needed = (2 * count_ + SortedRecords::ahead) * sizeof(SortItem);
+  // What many short records needed must not stay beside a few long ones.
+  if (needed > items_.size() || needed < items_.size() / 2) items_.resize(needed + needed / 8);
+  const std::span items(items_.as<SortItem>(), std::exchange(count_, 0));
+  const char* const bytes = bytes_.data();
+  const char* next = bytes;
+  for (SortItem& item : items) {
+    item = {0, static_cast<uint32_t>(next - bytes), 0};
+    next = Record::at(next).end();
+  }
+  if (!are_in_order)
+    sort_keys(items, items.data() + items.size(), [=](uint32_t at) { return Record::at(bytes + at).key; });
+  bytes_.clear();
+  return {items, bytes};
+}
+
+}  // namespace fanfold

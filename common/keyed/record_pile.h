@@ -1,0 +1,46 @@
+#pragma once
+
+#include "keyed/run.h"
+
+namespace fanfold {
+
+// Records in the order of their keys.
+struct SortedRecords {
+  static constexpr size_t ahead = 12;  // So many items past the end may be read.
+
+  std::span<const SortItem> items;
+  const char* bytes;
+
+  // For a walk from first to last: it fetches a later record meanwhile.
+  Record record(size_t place) const {
+    __builtin_prefetch(bytes + items.data()[place + ahead].index);
+    return Record::at(bytes + items[place].index);
+  }
+  bool repeats(size_t place) const { return place < items.size() && items[place].note != 0; }
+};
+
+// Records in any order, few enough to be sorted in the cache.
+class RecordPile {
+ public:
+  void add(Record record) {
+    record.append_to(bytes_);
+    ++count_;
+  }
+  void add_written(std::string_view records, size_t count) {
+    bytes_.append(records);
+    count_ += count;
+  }
+  size_t count() const { return count_; }
+  size_t size() const { return bytes_.size(); }
+  size_t weight() const { return weight_of(bytes_.size(), count_); }
+
+  // Empties the pile. The result lasts until more is added.
+  SortedRecords take_sorted(bool are_in_order = false);
+
+ private:
+  Buffer bytes_;
+  size_t count_ = 0;
+  Pages items_;
+};
+
+}  // namespace fanfold
