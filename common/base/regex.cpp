@@ -41,16 +41,18 @@ bool is_valid(std::string_view text) { return is_ascii(text) || valid_utf8_prefi
 
 }  // namespace
 
-Regex::Regex(std::string_view pattern, bool ignore_case, size_t memory)
+Regex::Regex(std::string_view pattern, bool ignore_case, size_t memory, bool by_lines)
     : pattern_(pattern),
       ignore_case_(ignore_case),
+      by_lines_(by_lines),
       memory_(std::clamp<size_t>(memory, 64 << 10, most_memory)) {
   RE2::Options options;
   options.set_log_errors(false);
   options.set_case_sensitive(!ignore_case);
+  options.set_never_nl(by_lines);
   for (;; memory_ = std::min(4 * memory_, most_memory)) {
     options.set_max_mem(static_cast<int64_t>(memory_));
-    compiled_ = std::make_unique<RE2>(with_stand_ins(pattern), options);
+    compiled_ = std::make_unique<RE2>((by_lines ? "(?m)" : "") + with_stand_ins(pattern), options);
     if (compiled_->error_code() != RE2::ErrorPatternTooLarge || memory_ == most_memory) break;
   }
   if (!compiled_->ok()) {
@@ -67,6 +69,23 @@ bool Regex::search(std::string_view text) const {
     return compiled_->Match(valid, 0, valid.size(), RE2::UNANCHORED, nullptr, 0);
   };
   return is_valid(text) ? matches(text) : matches(with_stand_ins(text));
+}
+
+std::optional<Regex> Regex::for_lines() const {
+  constexpr int largest_program = 300;
+  // These find the text's ends or match any byte, and (?-m) gives ^ and $ their meaning back.
+  static const RE2 sees_beyond_line(R"(\\[AzC]|\(\?[a-zA-Z]*-)");
+  if (compiled_->ProgramSize() > largest_program ||
+      RE2::PartialMatch(compiled_->pattern(), sees_beyond_line)) {
+    return std::nullopt;
+  }
+  return Regex(pattern_, ignore_case_, memory_ / 4, true);
+}
+
+size_t Regex::find(std::string_view valid, size_t from) const {
+  re2::StringPiece match;
+  return compiled_->Match(valid, from, valid.size(), RE2::UNANCHORED, &match, 1) ? match.data() - valid.data()
+                                                                                 : valid.npos;
 }
 
 void Regex::replace_all(std::string_view text, std::string_view with, Buffer& out) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,13 +22,20 @@ class Regex {
 
   // Throws a UsageError if the pattern is wrong. Its automata keep within `memory`, if it can be compiled
   // there.
-  explicit Regex(std::string_view pattern, bool ignore_case = false, size_t memory = most_memory);
-  Regex(const Regex& other) : Regex(other.pattern_, other.ignore_case_, other.memory_) {}
+  explicit Regex(std::string_view pattern, bool ignore_case = false, size_t memory = most_memory)
+      : Regex(pattern, ignore_case, memory, false) {}
+  Regex(const Regex& other) : Regex(other.pattern_, other.ignore_case_, other.memory_, other.by_lines_) {}
   Regex(Regex&&) noexcept;
   Regex& operator=(Regex&&) noexcept;
   ~Regex();
 
   bool search(std::string_view text) const;
+
+  // The same pattern, in a quarter of the memory, for text whose lines are each searched as if alone. Nothing
+  // if it is large, or could tell a line from a whole text.
+  std::optional<Regex> for_lines() const;
+  // Where the first match at or after `from` starts, or npos. The text is valid UTF-8.
+  size_t find(std::string_view valid, size_t from) const;
 
   // Appends the text with each match replaced. In `with`, \0 is the match, \1 to \9 its groups, and \\ a
   // backslash; check_replacement() throws a UsageError if it holds any other escape.
@@ -41,8 +49,11 @@ class Regex {
   bool ignores_case() const { return ignore_case_; }
 
  private:
+  Regex(std::string_view pattern, bool ignore_case, size_t memory, bool by_lines);
+
   std::string pattern_;
   bool ignore_case_;
+  bool by_lines_;
   size_t memory_;
   std::unique_ptr<re2::RE2> compiled_;
 };

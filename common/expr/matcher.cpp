@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/bytes.h"
 #include "base/text.h"
 
 namespace fanfold::expr {
@@ -10,6 +11,8 @@ namespace {
 // A small input is done sooner than the shortcuts are prepared.
 constexpr size_t cells_before_preparing = 256;
 constexpr size_t seen_size = 4096;
+// Beyond this, the call is the smaller part of a search.
+constexpr size_t longest_line = 100;
 constexpr std::string_view special = "\\^$.|?*+()[]{}";
 
 std::string_view longest_ascii_run(std::string_view text) {
@@ -50,6 +53,7 @@ std::optional<PlainPattern> as_plain(const Regex& regex) {
 
 void Matcher::prepare() {
   seen_.resize(seen_size);
+  line_regex_ = regex_.for_lines();
   std::string letters;
   for (const std::string& literal : regex_.required_literals()) {
     const std::string_view run = longest_ascii_run(literal);
@@ -68,12 +72,56 @@ bool Matcher::may_match(std::string_view cell) {
          std::ranges::any_of(needles_, [cell](const Needle& needle) { return needle.is_in(cell); });
 }
 
-bool Matcher::search(std::string_view cell) {
-  if (seen_.empty() || cell.size() > TextKey::longest) return may_match(cell) && regex_.search(cell);
+void Matcher::search(std::span<const std::string_view> cells, bool* matches) {
+  // A match among lines costs as much as two or three searches of one cell.
+  const bool joins = line_regex_ && 4 * matched_ < searched_;
+  searched_ -= searched_ / 4;
+  matched_ -= matched_ / 4;
+  joined_.clear();
+  lines_.clear();
+  for (uint32_t i = 0; i < cells.size(); ++i) {
+    const std::string_view cell = cells[i];
+    if (cell.size() <= TextKey::longest && !seen_.empty()) {
+      const TextKey key = TextKey::of(cell);
+      const Seen& seen = seen_[key.hash() % seen_size];
+      matches[i] = seen.matches;
+      if (seen.cell == key) continue;
+    }
+    matches[i] = false;
+    if (may_match(cell)) {
+      ++searched_;
+      // Bytes beyond ASCII, which may be invalid, are below zero.
+      if (joins && cell.size() <= longest_line &&
+          !any_byte(cell, [](Bytes bytes) { return bytes <= '\n'; })) {
+        joined_.set_end(store(copy_padded(joined_.room(cell.size() + 1), cell.data(), cell.size()), '\n'));
+        lines_.push_back({i, static_cast<uint32_t>(joined_.size())});
+        continue;
+      }
+      matches[i] = regex_.search(cell);
+      matched_ += matches[i];
+    }
+    remember(cell, matches[i]);
+  }
+  if (!lines_.empty()) search_lines(cells, matches);
+}
+
+void Matcher::search_lines(std::span<const std::string_view> cells, bool* matches) {
+  const std::string_view text = joined_.view().substr(0, joined_.size() - 1);
+  size_t match = line_regex_->find(text, 0);
+  for (const Line line : lines_) {
+    if (match < line.end) {
+      matches[line.cell] = true;
+      ++matched_;
+      if (line.end <= text.size()) match = line_regex_->find(text, line.end);
+    }
+    remember(cells[line.cell], matches[line.cell]);
+  }
+}
+
+void Matcher::remember(std::string_view cell, bool matches) {
+  if (cell.size() > TextKey::longest || seen_.empty()) return;
   const TextKey key = TextKey::of(cell);
-  Seen& seen = seen_[key.hash() % seen_size];
-  if (seen.cell != key) seen = {key, may_match(cell) && regex_.search(cell)};
-  return seen.matches;
+  seen_[key.hash() % seen_size] = {key, matches};
 }
 
 bool Matcher::replace_all(std::string_view cell, std::string_view with, Buffer& out) {

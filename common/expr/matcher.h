@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,12 +21,14 @@ struct PlainPattern {
 std::optional<PlainPattern> as_plain(const Regex& regex);
 
 // Runs a regular expression over padded cells, for one thread. A call to RE2 costs as much as the rest of a
-// row's work ten times over, so it is spared where the cell lacks a required literal or was seen before.
+// row's work ten times over, so it is spared where the cell lacks a required literal or was seen before, and
+// short cells that seldom match are searched together, as the lines of one text.
 class Matcher {
  public:
   explicit Matcher(Regex regex) : regex_(std::move(regex)), plain_(as_plain(regex_)) {}
 
-  bool search(std::string_view cell);
+  // Sets matches[i] for cells[i].
+  void search(std::span<const std::string_view> cells, bool* matches);
   // Appends to `out`, unless it returns false: then the cell stays as it is.
   bool replace_all(std::string_view cell, std::string_view with, Buffer& out);
 
@@ -35,7 +38,14 @@ class Matcher {
     bool matches = false;
   };
 
+  struct Line {
+    uint32_t cell;
+    uint32_t end;  // just past its line feed
+  };
+
   void prepare();
+  void remember(std::string_view cell, bool matches);
+  void search_lines(std::span<const std::string_view> cells, bool* matches);
   bool may_match(std::string_view cell);
 
   Regex regex_;
@@ -43,6 +53,12 @@ class Matcher {
   size_t cells_ = 0;
   std::vector<Needle> needles_;  // one of which is in any match, unless there are none
   std::vector<Seen> seen_;
+  std::optional<Regex> line_regex_;
+  Buffer joined_;
+  std::vector<Line> lines_;
+  // Of the cells that RE2 saw lately.
+  size_t searched_ = 0;
+  size_t matched_ = 0;
 };
 
 }  // namespace fanfold::expr

@@ -42,8 +42,12 @@ Test has_text(Texts texts, Place place, Texts parts) {
 
 Test matches(Texts texts, Regex regex) {
   if (const auto plain = as_plain(regex)) return has_text(std::move(texts), plain->place, plain->text);
-  return test_each(std::move(texts), [matcher = Matcher(std::move(regex))](string_view text) mutable {
-    return matcher.search(text);
+  return make_test([texts = std::move(texts), matcher = Matcher(std::move(regex))](
+                       Context& context, Selection selection, uint32_t* out) mutable {
+    const Values<string_view> cells(texts, context, selection);
+    const Scratch::Array<bool> found(context.scratch);
+    matcher.search({cells.data(), selection.size()}, found.data());
+    return keep(selection, out, [&](size_t i) { return found[i]; });
   });
 }
 

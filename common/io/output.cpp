@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
+#include <future>
+#include <vector>
 
 #include "base/buffer.h"
 #include "base/counters.h"
-#include "base/threads.h"
 #include "io/atomic_file.h"
 #include "io/codec.h"
 
@@ -75,22 +75,28 @@ class CompressedOutput final : public Output {
   CompressedOutput(std::unique_ptr<Output> stored, std::unique_ptr<Encoder> encoder, unsigned threads)
       : stored_(std::move(stored)),
         encoder_(std::move(encoder)),
-        threads_(std::clamp(threads, 1U, Encoder::most_threads)) {
+        chunks_(threads <= 1 ? 1 : std::min(threads + 2, Encoder::most_threads)) {
     stored_->write(encoder_->header());
   }
 
   void write(std::string_view bytes) override {
     while (!bytes.empty()) {
-      if (plain_.size() == threads_ * chunk_size) compress();
-      const std::string_view taken = bytes.substr(0, threads_ * chunk_size - plain_.size());
+      if (chunks_[filling_].plain.size() == chunk_size) {
+        // With both policies, a chunk that gets no thread is compressed when it is due.
+        pass_on(chunks_.size() == 1 ? std::launch::deferred : std::launch::async | std::launch::deferred);
+      }
+      Buffer& plain = chunks_[filling_].plain;
+      const std::string_view taken = bytes.substr(0, chunk_size - plain.size());
       encoder_->account(taken);
-      plain_.append(taken);
+      plain.append(taken);
       bytes.remove_prefix(taken.size());
     }
   }
 
   void finish() override {
-    compress();
+    // An empty file is one empty chunk.
+    pass_on(std::launch::deferred);
+    for (size_t left = chunks_.size() - 1; left > 0; --left) take_next();
     stored_->write(encoder_->trailer());
     stored_->finish();
   }
@@ -98,21 +104,33 @@ class CompressedOutput final : public Output {
  private:
   static constexpr size_t chunk_size = 512 << 10;
 
-  void compress() {
-    // An empty file is one empty chunk.
-    const size_t chunks = std::max<size_t>((plain_.size() + chunk_size - 1) / chunk_size, 1);
-    for_each_on_threads(chunks, threads_, [&](size_t chunk, unsigned thread) {
-      encoder_->compress(plain_.view().substr(chunk * chunk_size, chunk_size), packed_[chunk], thread);
+  struct Chunk {
+    Buffer plain;
+    Buffer packed;
+    std::future<void> compressed;  // last, so that it is waited for before the buffers go
+  };
+
+  void pass_on(std::launch policy) {
+    chunks_[filling_].compressed = std::async(policy, [this, number = filling_] {
+      encoder_->compress(chunks_[number].plain.view(), chunks_[number].packed, number);
     });
-    for (size_t chunk = 0; chunk < chunks; ++chunk) stored_->write(packed_[chunk].view());
-    plain_.clear();
+    take_next();
+  }
+
+  // Frees the oldest chunk.
+  void take_next() {
+    filling_ = (filling_ + 1) % chunks_.size();
+    Chunk& chunk = chunks_[filling_];
+    if (!chunk.compressed.valid()) return;
+    chunk.compressed.get();
+    stored_->write(chunk.packed.view());
+    chunk.plain.clear();
   }
 
   std::unique_ptr<Output> stored_;
   std::unique_ptr<Encoder> encoder_;
-  unsigned threads_;
-  Buffer plain_;
-  std::array<Buffer, Encoder::most_threads> packed_;
+  std::vector<Chunk> chunks_;  // a ring
+  unsigned filling_ = 0;
 };
 
 std::unique_ptr<Output> open_stored(const std::string& path) {

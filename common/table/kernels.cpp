@@ -195,22 +195,29 @@ void mark(std::string_view text, const Dialect& dialect, Marks& marks) {
 // Writes `Step` offsets at a time, wanted or not, since a branch for each would be mispredicted.
 template <int Step>
 HWY_INLINE void list_word(uint64_t bits, int count, int32_t base, int32_t* HWY_RESTRICT out) {
+  int done = 0;
 #if HWY_TARGET == HWY_AVX3_DL
-  // Highway has no byte compress that stays in registers.
-  const hn::Full512<int32_t> offsets;
-  auto packed = _mm512_maskz_compress_epi8(bits, hn::Iota(hn::Full512<uint8_t>(), 0).raw);
-  int done = 0;
+  if constexpr (Step >= 16) {
+    // Highway has no byte compress that stays in registers. The zeroing form waits for its last result on
+    // Zen 4.
+    const hn::Full512<int32_t> offsets;
+    const auto places = hn::Iota(hn::Full512<uint8_t>(), 0).raw;
+    auto packed = _mm512_mask_compress_epi8(places, bits, places);
+    const auto write = [&](__m128i sixteen) HWY_ATTR {
+      const hn::Vec512<int32_t> widened{_mm512_maskz_cvtepu8_epi32(0xFFFF, sixteen)};
+      hn::StoreU(hn::Add(widened, hn::Set(offsets, base)), offsets, out + done);
+      done += 16;
+    };
+    for (;;) {
+      write(_mm512_maskz_extracti32x4_epi32(0xF, packed, 0));
+      if (Step == 32) write(_mm512_maskz_extracti32x4_epi32(0xF, packed, 1));
+      if (HWY_LIKELY(done >= count)) return;
+      packed = _mm512_maskz_alignr_epi32(0xFFFF, packed, packed, Step / 4);
+    }
+  }
+#endif
   do {
-    const hn::Vec512<int32_t> first{
-        _mm512_maskz_cvtepu8_epi32(0xFFFF, _mm512_maskz_extracti32x4_epi32(0xF, packed, 0))};
-    hn::StoreU(hn::Add(first, hn::Set(offsets, base)), offsets, out + done);
-    packed = _mm512_maskz_alignr_epi32(0xFFFF, packed, packed, 4);
-    done += 16;
-  } while (done < count);
-#else
-  int done = 0;
-  do {
-    HWY_UNROLL(10)
+    HWY_UNROLL(12)
     for (int next = 0; next < Step; ++next) {
       int32_t offset = base + lowest_bit(bits);
       asm("" : "+r"(offset));  // or the compiler gathers them in a vector, which is slower
@@ -218,8 +225,7 @@ HWY_INLINE void list_word(uint64_t bits, int count, int32_t base, int32_t* HWY_R
       bits &= bits - 1;
     }
     done += Step;
-  } while (done < count);
-#endif
+  } while (HWY_UNLIKELY(done < count));
 }
 
 template <int Step>
@@ -238,9 +244,16 @@ HWY_INLINE size_t list_bits_by(const uint64_t* mask, size_t from, size_t to, siz
   return listed + hwy::PopCount(bits);
 }
 
-size_t list_bits(const uint64_t* mask, size_t from, size_t to, size_t wanted, bool sparse, int32_t* out) {
-  return sparse ? list_bits_by<2>(mask, from, to, wanted, out)
-                : list_bits_by<10>(mask, from, to, wanted, out);
+size_t list_bits(const uint64_t* mask, size_t from, size_t to, size_t wanted, float density, int32_t* out) {
+  if (density < .3F) return list_bits_by<1>(mask, from, to, wanted, out);
+  if constexpr (HWY_TARGET == HWY_AVX3_DL) {
+    return density < 13 ? list_bits_by<16>(mask, from, to, wanted, out)
+                        : list_bits_by<32>(mask, from, to, wanted, out);
+  } else {
+    if (density < 1.5F) return list_bits_by<2>(mask, from, to, wanted, out);
+    return density < 3.5F ? list_bits_by<4>(mask, from, to, wanted, out)
+                          : list_bits_by<10>(mask, from, to, wanted, out);
+  }
 }
 
 // For each byte, where its set bits are.
@@ -322,8 +335,7 @@ void replace_byte(std::span<char> text, char from, char to) {
 constexpr Kernels named(std::string_view name) {
   constexpr bool compresses = HWY_TARGET == HWY_AVX3_DL;
   return {name,
-          compresses ? 3.F : 5.F,
-          compresses ? .45F : 1.2F,
+          compresses ? .2F : 1.2F,
           has_pdep ? 5.F : 14.F,
           mark,
           list_bits,

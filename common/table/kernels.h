@@ -21,14 +21,15 @@ struct BoundarySearch {
 // The loops that are compiled once for each instruction set. All text is padded.
 struct Kernels {
   std::string_view name;
-  // What listing costs for a word and for a set bit, and finding one boundary, in rough cycles.
-  float word_cost, bit_cost, boundary_cost;
+  // What listing costs for a set bit, and finding one boundary, in rough cycles.
+  float bit_cost, boundary_cost;
 
   // Fills in all of `marks` but rows_size. There is a word for the offset just past the text too.
   void (*mark)(std::string_view text, const Dialect& dialect, Marks& marks);
   // Lists the offsets of the set bits in [from, to), stopping soon after `wanted`, and returns how many.
-  // Writes up to 128 entries past `wanted`. `sparse` says that few words have more than two.
-  size_t (*list_bits)(const uint64_t* mask, size_t from, size_t to, size_t wanted, bool sparse, int32_t* out);
+  // Writes up to 128 entries past `wanted`. `density` is how many a word has on average.
+  size_t (*list_bits)(const uint64_t* mask, size_t from, size_t to, size_t wanted, float density,
+                      int32_t* out);
   // Finds the end of each row's cell number `cell`.
   void (*find_cell_ends)(const Marks& marks, const BoundarySearch& search, int32_t cell);
   // The offset of the first of any of these four bytes, or the text's size.

@@ -42,11 +42,12 @@ void RowFinder::start(Block& block, const Marks& marks, size_t size, const Layou
   const auto words = static_cast<float>(marks.words);
   const auto cells = static_cast<float>(marks.rank(size));
   const float rows = cells / static_cast<float>(layout.width);
-  sparse_cells_ = cells < 1.5F * words;
-  sparse_rows_ = rows < 1.5F * words;
+  cells_in_word_ = cells / words;
+  const bool ends_in_pairs = block.text().substr(0, size).ends_with("\r\n");
+  rows_in_word_ = ends_in_pairs ? std::max(2 * rows / words, 1.F) : rows / words;
   constexpr float search_cost_of_row = 8;
   lists_all_cells_ =
-      costs.bit_cost * std::max(cells, sparse_cells_ ? 0 : 8 * words) <
+      costs.bit_cost * std::max(cells, cells_in_word_ < 1.5F ? 0 : 8 * words) <
       rows * (search_cost_of_row + costs.boundary_cost * static_cast<float>(layout.boundaries.size() - 2));
 }
 
@@ -90,7 +91,7 @@ bool RowFinder::list_regular_rows() {
   int32_t* const grid = bounds(1 + most * stride + list_overrun);
   grid[0] = static_cast<int32_t>(cursor_) - 1;
   const size_t listed =
-      kernels().list_bits(marks_->cell_ends, cursor_, size_, most * stride, sparse_cells_, grid + 1);
+      kernels().list_bits(marks_->cell_ends, cursor_, size_, most * stride, cells_in_word_, grid + 1);
   const size_t count = std::min(most, listed / stride);
   const size_t end = grid[count * stride] + 1;
   if (count == 0 || marks_->count_row_ends(cursor_, end) != count << crlf) return false;
@@ -131,7 +132,7 @@ void RowFinder::search_rows() {
   int32_t first_ranks[Rows::max_size];
   int32_t words[Rows::max_size];
   const size_t listed =
-      std::min(most, kernels().list_bits(marks.row_ends, cursor_, size_, most, sparse_rows_, ends));
+      std::min(most, kernels().list_bits(marks.row_ends, cursor_, size_, most, rows_in_word_, ends));
   int32_t* const grid = bounds(listed * stride);
 
   uint32_t count = 0;

@@ -78,8 +78,8 @@ class RowFinder {
   size_t cursor_ = 0;
   size_t size_ = 0;
   bool lists_all_cells_ = false;
-  bool sparse_cells_ = false;
-  bool sparse_rows_ = false;
+  float cells_in_word_ = 0;
+  float rows_in_word_ = 0;
   BlankRows blank_rows_;
   uint64_t skipped_ = 0;
   Rows rows_;

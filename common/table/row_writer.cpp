@@ -102,7 +102,8 @@ void RowWriter::copy_runs(const Rows& rows, Selection selection, Buffer& out, ui
   std::ranges::transform(layout.runs, slots.begin(), [&](Layout::Run run) {
     return Layout::Run{rows.slot(run.from), rows.slot(run.to)};
   });
-  const std::span runs(slots);
+  // A copy that no pointer reaches stays in registers.
+  const std::conditional_t<RunCount == any_count, std::span<const Layout::Run>, decltype(slots)> runs(slots);
   // A change of separator comes afterwards, so until then rows are in the input's dialect.
   const CellWriter input_cells(layout.dialect.separator(), layout.copied.size());
   const char separator = layout.dialect.separator();
@@ -115,14 +116,19 @@ void RowWriter::copy_runs(const Rows& rows, Selection selection, Buffer& out, ui
   for (const uint32_t row : selection) {
     const int32_t* bounds = grid + row * stride;
     char* const start = end;
+    const char first_byte = runs.empty() ? '\0' : text[bounds[runs[0].from]];
 #pragma GCC unroll 3
-    for (const Layout::Run run : runs) {
+    for (const Layout::Run& run : runs) {
       const int32_t from = bounds[run.from];
       end = copy_padded(end, text + from, bounds[run.to] - from);
       end[-1] = separator;
     }
     if (!Plain) end = write_added(rows, row, end);
-    end = input_cells.end_row(start, end, spaces_count);
+    // The input tells whether the row may be blank. Reading the copy back would wait for its stores.
+    end[-1] = '\n';
+    if (runs.empty() || input_cells.dialect().may_start_blank(first_byte)) [[unlikely]] {
+      end = input_cells.end_row(start, end, spaces_count);
+    }
     if (!Plain && ends != nullptr) *ends++ = end - out.data();
   }
   out.set_end(end);

@@ -102,6 +102,31 @@ TEST_CASE("a needle is found where find() finds it") {
   }
 }
 
+TEST_CASE("cells that are searched together match as each does alone") {
+  std::mt19937 random(3);
+  const std::vector<std::string> letters{"a", "a", "b",  "b",  "c", "1",   "2",
+                                         " ", "-", "\r", "\n", "é", "\xE9"};
+  const std::vector<std::string> parts{
+      "a",   "b",   "[ab]", "\\d",   "|",    ".",           "[^a]",         "\\s",     "\\W",  "\\D",
+      "\\b", "\\B", "^",    "$",     "^",    "$",           "c*",           "(?s:.)",  "\\n",  "\\r",
+      "\\A", "\\z", "\\C",  "(?-m)", "(?m)", "[[:space:]]", "[[:^alpha:]]", "\\P{Nd}", "[^c]+"};
+  for (int round = 0; round < 600; ++round) {
+    const Regex regex(random_text(random, parts, 5), round % 3 == 0);
+    expr::Matcher matcher(regex);
+    for (int batch = 0; batch < 4; ++batch) {
+      Arena arena;
+      std::array<std::string_view, 150> cells;
+      for (std::string_view& cell : cells)
+        cell = arena.copy(random_text(random, letters, batch == 3 ? 18 : 7));
+      std::array<bool, cells.size()> matches{}, expected{};
+      matcher.search(cells, matches.data());
+      std::ranges::transform(cells, expected.begin(),
+                             [&](std::string_view cell) { return regex.search(cell); });
+      REQUIRE_MESSAGE(matches == expected, regex.pattern());
+    }
+  }
+}
+
 TEST_CASE("a matcher's shortcuts never change what RE2 says") {
   std::mt19937 random(2);
   const std::vector<std::string> letters{"a",      "b", "K", "k",    "s", "\u212A",
@@ -116,7 +141,9 @@ TEST_CASE("a matcher's shortcuts never change what RE2 says") {
       Arena arena;
       const std::string_view text = arena.copy(random_text(random, letters, cell % 2 == 0 ? 3 : 20));
       INFO(regex.pattern(), " on ", text);
-      REQUIRE(matcher.search(text) == regex.search(text));
+      bool matches = false;
+      matcher.search({&text, 1}, &matches);
+      REQUIRE(matches == regex.search(text));
       Buffer quick, plain;
       regex.replace_all(text, "x", plain);
       REQUIRE((matcher.replace_all(text, "x", quick) ? quick.view() : text) == plain.view());
