@@ -3,7 +3,7 @@ BUILD ?= build
 CXXFLAGS ?= -O2
 TESTS ?= tests
 # Each includes only from those before it.
-LAYERS := base io files table expr job keyed cli
+LAYERS := base io files table expr job keyed fanout cli
 
 PACKAGES := g++ make libcsv-dev libxxhash-dev libcxxopts-dev libhwy-dev libre2-dev libisal-dev libzstd-dev \
   libutf8proc-dev libboost-dev libfmt-dev bats doctest-dev mandoc parallel gawk mawk strace time zstd

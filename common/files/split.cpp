@@ -109,7 +109,7 @@ void write_split(const std::vector<Files>& shares, uint64_t count, const ListFor
     record += hash.line();
   }
 
-  const LockedAppend lock(folder);
+  const LockedAppend lock(folder, LockedAppend::Locking::where_possible);
   const std::string draft = hidden_beside(lock.target(), "new");
   const std::string aside = hidden_beside(lock.target(), "old");
   const auto tidy = [&] {

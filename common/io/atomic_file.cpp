@@ -10,25 +10,34 @@
 #include "io/signals.h"
 
 namespace fanfold {
-namespace {
 
-// Drafts are numbered, so that they can be found without a scan of the folder. A live one is locked.
 std::string draft_name(const std::string& path, unsigned number) {
   return hidden_beside(path, "draft" + std::to_string(number));
 }
 
-}  // namespace
+void for_each_draft(const std::string& path, const std::function<bool(const std::string& name)>& visit) {
+  constexpr unsigned widest_gap = 2;
+  for (unsigned number = 0, gap = 0; gap <= widest_gap; ++number)
+    gap = visit(draft_name(path, number)) ? 0 : gap + 1;
+}
 
 void remove_abandoned_drafts(const std::string& path) {
-  constexpr unsigned widest_gap = 2;
-  for (unsigned number = 0, gap = 0; gap <= widest_gap; ++number) {
-    const std::string name = draft_name(path, number);
+  for_each_draft(path, [](const std::string& name) {
     const File draft = File::try_open(name, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
-    gap = draft.is_open() ? 0 : gap + 1;
     if (draft.is_open() && flock(draft.descriptor(), LOCK_EX | LOCK_NB) == 0 && draft.is_at(name)) {
       unlink(name.c_str());
     }
-  }
+    return draft.is_open();
+  });
+}
+
+void copy_access(const struct stat& old, const File& draft) {
+  // Only root may give a file away, and some file systems have neither owners nor modes.
+  const bool keeps_group = fchown(draft.descriptor(), old.st_uid, old.st_gid) == 0 ||
+                           fchown(draft.descriptor(), static_cast<uid_t>(-1), old.st_gid) == 0;
+  const mode_t folder_bits = S_ISDIR(old.st_mode) ? S_ISGID | S_ISVTX : 0;
+  fchmod(draft.descriptor(),
+         old.st_mode & (folder_bits | (keeps_group ? 0777 : 0707 | (old.st_mode & 07) << 3)));
 }
 
 AtomicFile::AtomicFile(const std::string& path) : path_(follow_links(path)) {
@@ -47,11 +56,7 @@ AtomicFile::AtomicFile(const std::string& path) : path_(follow_links(path)) {
   } else {
     take_hidden_name([&](const std::string& name) { return create_hidden(name, mode); });
   }
-  if (!replaces) return;
-  // Only root may give a file away, and some file systems have neither owners nor modes.
-  const bool keeps_group = fchown(file_.descriptor(), old.st_uid, old.st_gid) == 0 ||
-                           fchown(file_.descriptor(), static_cast<uid_t>(-1), old.st_gid) == 0;
-  fchmod(file_.descriptor(), old.st_mode & (keeps_group ? 0777 : 0707 | (old.st_mode & 07) << 3));
+  if (replaces) copy_access(old, file_);
 }
 
 AtomicFile::~AtomicFile() {

@@ -31,6 +31,13 @@ class AtomicFile {
   File file_;
 };
 
+// Drafts are numbered, so that they can be found without a scan of the folder. A live one is locked.
+std::string draft_name(const std::string& path, unsigned number);
+// Calls `visit` with the names that drafts of `path` may have. It returns whether there was one.
+void for_each_draft(const std::string& path, const std::function<bool(const std::string& name)>& visit);
+// Gives a draft the owner, group and permissions of what it replaces, as far as that is allowed.
+void copy_access(const struct stat& old, const File& draft);
+
 // Removes what killed writers of `path` left. AtomicFile does so by itself.
 void remove_abandoned_drafts(const std::string& path);
 

@@ -1,11 +1,16 @@
 #include "io/file.h"
 
 #include <poll.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <climits>
 #include <utility>
 
 #include "base/error.h"
+#include "io/path.h"
 
 namespace fanfold {
 
@@ -25,6 +30,13 @@ void File::swap(File& other) noexcept {
 File File::try_open(const std::string& path, int flags, mode_t mode) {
   File file(-1, path);
   file.descriptor_ = TEMP_FAILURE_RETRY(::open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY, mode));
+  return file;
+}
+
+File File::try_open_below(const std::string& path, int flags) const {
+  File file(-1, join_path(name_, path));
+  file.descriptor_ =
+      TEMP_FAILURE_RETRY(openat(descriptor_, path.c_str(), flags | O_CLOEXEC | O_NOCTTY, 0666));
   return file;
 }
 
@@ -103,6 +115,27 @@ void File::write(std::string_view bytes) const {
       fail();
     }
   }
+}
+
+size_t File::write(std::span<const std::string_view> pieces) const {
+  size_t total = 0;
+  while (!pieces.empty()) {
+    std::array<iovec, IOV_MAX> places;
+    const auto some = pieces.first(std::min(pieces.size(), places.size()));
+    pieces = pieces.subspan(some.size());
+    std::ranges::transform(some, places.begin(), [](std::string_view piece) {
+      return iovec{const_cast<char*>(piece.data()), piece.size()};
+    });
+    const ssize_t count = TEMP_FAILURE_RETRY(writev(descriptor_, places.data(), some.size()));
+    if (count < 0) fail();
+    size_t written = count;
+    for (const std::string_view piece : some) {
+      if (written < piece.size()) write(piece.substr(written));
+      written -= std::min(written, piece.size());
+      total += piece.size();
+    }
+  }
+  return total;
 }
 
 void File::write_at(std::string_view bytes, uint64_t offset) const {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,8 @@ class File {
   // On failure the result is not open, and errno says why.
   static File try_open(const std::string& path, int flags, mode_t mode = 0666);
   static File duplicate(int descriptor, std::string name);
+  // try_open() for a path below this folder.
+  File try_open_below(const std::string& path, int flags) const;
 
   bool is_open() const { return descriptor_ >= 0; }
   int descriptor() const { return descriptor_; }
@@ -44,6 +47,8 @@ class File {
   void read_at(char* to, size_t size, uint64_t offset) const;
   std::string read_at(size_t size, uint64_t offset) const;
   void write(std::string_view bytes) const;
+  // In as few calls as can be. Returns their size.
+  size_t write(std::span<const std::string_view> pieces) const;
   void write_at(std::string_view bytes, uint64_t offset) const;
   void truncate(uint64_t size) const;
   // Whether one of poll's `events` came in time. -1 waits for ever.

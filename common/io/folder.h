@@ -12,6 +12,10 @@ namespace fanfold {
 // constant, and on some file systems DT_UNKNOWN. Unlike opendir(), this makes no call to stat.
 void for_each_entry(const File& folder, const std::function<void(std::string_view name, int type)>& visit);
 
+// Removes a file, or a folder with all in it, as far as it can. Follows no link. A signal handler may call
+// it.
+void remove_tree(const char* path);
+
 // Puts the folder `draft` at `path`, and leaves at `aside` the one that was there, if any. `path` is always
 // old, new or, where the file system cannot exchange names, briefly absent. A crash may leave the old one at
 // `draft`.

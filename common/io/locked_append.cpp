@@ -20,17 +20,20 @@ std::string resolve(const std::string& target) {
 
 }  // namespace
 
-LockedAppend::LockedAppend(const std::string& target) : target_(resolve(target)), note_(lock_, target_) {
-  lock();
+LockedAppend::LockedAppend(const std::string& target, Locking locking)
+    : target_(resolve(target)), note_(lock_, target_) {
+  lock(locking);
   note_.recover();
 }
 
-void LockedAppend::lock() {
+void LockedAppend::lock(Locking locking) {
   const std::string path = hidden_beside(target_, "lock");
   // The job before removes the file that it locked, so a lock counts only while its file has the name.
   do {
     deferred_.emplace();
-    lock_ = File::open(path, O_RDWR | O_CREAT | O_NOFOLLOW);
+    lock_ = File::try_open(path, O_RDWR | O_CREAT | O_NOFOLLOW);
+    if (!lock_.is_open() && (errno == ENOENT || errno == ENOTDIR)) throw_system_error(target_);
+    if (!lock_.is_open()) lock_.fail();
     int result = flock(lock_.descriptor(), LOCK_EX | LOCK_NB);
     if (result != 0 && errno == EWOULDBLOCK) {
       deferred_.reset();
@@ -38,6 +41,7 @@ void LockedAppend::lock() {
       if (result == 0) deferred_.emplace();
     }
     if (const int code = errno; result != 0 && code != ESTALE) {
+      if (locking == Locking::where_possible && lock_.status().st_size == 0) return;
       if (lock_.status().st_size == 0) unlink(path.c_str());
       throw_system_error(target_ + ": cannot be locked", code,
                          "use a file system with locks, or let each job write a file of its own");
@@ -105,6 +109,11 @@ void LockedAppend::commit_by_publishing(AtomicFile& file) {
   note_.add(Kind::final_replacement, file.path(), file.file().status().st_ino);
   file.publish();
   has_changes_ = false;
+}
+
+std::string_view missing_line_end(const File& file, uint64_t size) {
+  const char last = file.read_at(1, size - 1)[0];
+  return last == '\n' || last == '\r' ? "" : "\n";
 }
 
 }  // namespace fanfold

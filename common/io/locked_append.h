@@ -17,8 +17,11 @@ namespace fanfold {
 // For one thread at a time.
 class LockedAppend {
  public:
+  // A job that only replaces its target whole can do without a lock, where the file system has none.
+  enum class Locking { required, where_possible };
+
   // Waits for the lock, then takes out what a killed job left. `target` need not exist.
-  explicit LockedAppend(const std::string& target);
+  explicit LockedAppend(const std::string& target, Locking locking = Locking::required);
   LockedAppend(const LockedAppend&) = delete;
   LockedAppend& operator=(const LockedAppend&) = delete;
   ~LockedAppend();
@@ -36,7 +39,7 @@ class LockedAppend {
   void commit_by_publishing(AtomicFile& file);
 
  private:
-  void lock();
+  void lock(Locking locking);
   void add(const std::string& path, std::string_view bytes, UndoNote::Kind last_kind);
   void open_for_appending(const std::string& path);
 
@@ -49,5 +52,8 @@ class LockedAppend {
   uint64_t open_size_ = 0;
   bool has_changes_ = false;
 };
+
+// The line end that the last row of a file of `size` bytes lacks, if it does. `size` is not 0.
+std::string_view missing_line_end(const File& file, uint64_t size);
 
 }  // namespace fanfold

@@ -33,6 +33,10 @@ std::string without_final_slashes(std::string path) {
   return path;
 }
 
+bool is_within(std::string_view path, std::string_view folder) {
+  return path == folder || path.starts_with(join_path(folder, ""));
+}
+
 std::string hidden_beside(std::string_view path, std::string_view purpose) {
   const std::string_view name = name_of(path);
   const std::string_view folder = path.substr(0, path.size() - name.size());

@@ -11,6 +11,8 @@ std::string folder_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 std::string join_path(std::string_view folder, std::string_view name);
 std::string without_final_slashes(std::string path);
+// Whether `path` is `folder` or lies below it, going by their text alone.
+bool is_within(std::string_view path, std::string_view folder);
 
 // "a/b" gives "a/.b.fanfold-PURPOSE". A long name is cut and gets a hash.
 std::string hidden_beside(std::string_view path, std::string_view purpose);

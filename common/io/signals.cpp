@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "io/folder.h"
 
 namespace fanfold {
 namespace {
@@ -25,7 +26,7 @@ std::mutex doomed_mutex;
 void die_unless_deferred() {
   int none = 0;
   if (!deferrals.compare_exchange_strong(none, dying)) return;
-  for (const std::string& path : *doomed_files) unlink(path.c_str());
+  for (const std::string& path : *doomed_files) remove_tree(path.c_str());
   std::signal(pending_signal, SIG_DFL);
   std::raise(pending_signal);
   _exit(128 + pending_signal);  // Process 1 of a container survives its own signals.

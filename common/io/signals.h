@@ -19,7 +19,8 @@ class DeferredSignals {
 // Lets long work under DeferredSignals unwind, and so undo itself, before the process dies.
 void throw_if_signalled();
 
-// A file that such a signal removes. Call these, and create or rename the file, under one DeferredSignals.
+// A file, or a whole folder, that such a signal removes. Call these, and create or rename it, under one
+// DeferredSignals. Add to a folder only under one.
 void remove_on_signal(const std::string& path);
 void keep_on_signal(const std::string& path);
 

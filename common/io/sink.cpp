@@ -59,8 +59,7 @@ class Sink final : public Output {
       throw Error(path_ + ": its header differs from this job's, so nothing was added",
                   "jobs that share a --sink must write the same columns");
     }
-    const char last = file.read_at(1, size - 1)[0];
-    return last == '\n' || last == '\r' ? "" : "\n";
+    return std::string(missing_line_end(file, size));
   }
 
   std::string path_;

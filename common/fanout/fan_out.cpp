@@ -1,0 +1,191 @@
+#include "fanout/fan_out.h"
+
+#include <algorithm>
+
+#include "base/machine.h"
+#include "fanout/appender.h"
+#include "fanout/stored_folder.h"
+#include "fanout/terms.h"
+#include "io/path.h"
+
+namespace fanfold {
+namespace {
+
+// With less for each file, opening it costs more than a detour through the backlog.
+constexpr size_t least_for_each_file = 4 << 10;
+// With more, fresh memory costs more than the calls that it saves.
+constexpr size_t enough_for_each_file = 32 << 10;
+constexpr size_t least_in_all = 8 << 20;
+
+// A parcel's side has, for each batch: the count of rows, where each ends, its label's size, and the labels.
+void pack(Keys labels, const uint32_t* ends, Buffer& side) {
+  const std::string_view bytes(labels.front().begin(), labels.back().end());
+  char* out = store<uint32_t>(side.room((1 + 2 * labels.size()) * sizeof(uint32_t)), labels.size());
+  out = std::copy_n(reinterpret_cast<const char*>(ends), labels.size() * sizeof(uint32_t), out);
+  for (const std::string_view label : labels) out = store<uint32_t>(out, label.size());
+  side.set_end(out);
+  side.append(bytes);
+}
+
+// Returns the count, and the start of the next batch in `from`.
+size_t unpack(const char*& from, std::string_view* labels, uint32_t* ends) {
+  const size_t count = load<uint32_t>(from);
+  std::memcpy(ends, from + sizeof(uint32_t), count * sizeof(uint32_t));
+  const char* sizes = from + (1 + count) * sizeof(uint32_t);
+  const char* label = sizes + count * sizeof(uint32_t);
+  for (size_t row = 0; row < count; ++row) {
+    labels[row] = {label, load<uint32_t>(sizes + row * sizeof(uint32_t))};
+    label += labels[row].size();
+  }
+  from = label;
+  return count;
+}
+
+}  // namespace
+
+FanOut::FanOut(Plan plan)
+    : plan_(std::move(plan)),
+      budget_(Budget::of(plan_.resources)),
+      writers_(std::clamp<size_t>(descriptor_limit() / 8, 1, plan_.resources.threads)),
+      naming_(plan_.scheme, plan_.key.size()),
+      groups_(std::in_place, naming_, budget_.tables) {
+  const LockedAppend lock(plan_.folder, locking());
+  tidy_beside(lock, writers_);
+  std::optional<ManifestReader> earlier = plan_.appends ? ManifestReader::open(lock.target()) : std::nullopt;
+  if (earlier) {
+    agree(earlier->terms(), plan_.terms, plan_.folder);
+    return;
+  }
+  refuse_unreplaceable(lock.target());
+  check_folder(lock);
+  if (!plan_.appends) draft_.emplace(lock, plan_.folder, plan_.heading, writers_);
+}
+
+LockedAppend::Locking FanOut::locking() const {
+  return plan_.appends ? LockedAppend::Locking::required : LockedAppend::Locking::where_possible;
+}
+
+void FanOut::check_folder(const LockedAppend& lock) const {
+  refuse_foreign_files(lock.target(), plan_.resources.memory / 4);
+}
+
+Job FanOut::job(const Projection& projection) {
+  Job job;
+  job.demand = projection.demand();
+  job.demand.valued = plan_.key;
+  job.make_step = [&](unsigned) {
+    return [&, labeller = std::make_shared<Labeller>(plan_.scheme, plan_.key)](
+               Rows& rows, Selection selection, Parcel& parcel) {
+      uint32_t ends[Rows::max_size];
+      projection.writer().write(rows, selection, parcel.text, ends);
+      pack(labeller->label(rows, selection), ends, parcel.side);
+    };
+  };
+  job.deliver = [this](Parcel& parcel) { receive(parcel); };
+  job.waiting_room = plan_.resources.memory / 16;
+  return job;
+}
+
+void FanOut::receive(const Parcel& parcel) {
+  std::string_view labels[Rows::max_size];
+  uint32_t ends[Rows::max_size];
+  uint32_t start = 0;
+  for (const char* next = parcel.side.data(); next < parcel.side.data() + parcel.side.size();) {
+    const size_t count = unpack(next, labels, ends);
+    add({{labels, count}, parcel.text.data(), start, ends});
+    start = ends[count - 1];
+  }
+}
+
+void FanOut::add(const LabelledRows& rows) {
+  const size_t enough = std::max(least_in_all, groups_->filled_count() * enough_for_each_file);
+  if (groups_->text_size() >= enough && is_worth_writing()) make_room();
+  while (groups_->file_count() > 0 && !groups_->has_room_for(rows)) make_room();
+  groups_->add(rows);
+  if (groups_->file_count() > plan_.most_files) throw too_many_files_error(plan_.most_files);
+}
+
+// Once rows wait in the backlog, later ones must not pass them.
+bool FanOut::is_worth_writing() const {
+  return draft_ && !backlog_ && groups_->text_size() > groups_->filled_count() * least_for_each_file;
+}
+
+void FanOut::make_room() {
+  if (is_worth_writing())
+    return groups_->hand_over([&](std::span<const Portion> portions) { draft_->write(portions); });
+  if (!backlog_) backlog_.emplace(naming_, plan_.most_files, budget_, plan_.resources.tmpdir);
+  backlog_->add(*groups_);
+  groups_.emplace(naming_, budget_.tables);
+}
+
+void FanOut::add_every_bucket() {
+  Buffer numbers;
+  numbers.resize(Rows::max_size * sizeof(Bucket));
+  std::string_view labels[Rows::max_size];
+  const uint32_t ends[Rows::max_size] = {};
+  for (uint64_t first = 0; first < plan_.scheme.buckets; first += Rows::max_size) {
+    const size_t count = std::min<uint64_t>(Rows::max_size, plan_.scheme.buckets - first);
+    for (size_t index = 0; index < count; ++index) {
+      char* const place = numbers.data() + index * sizeof(Bucket);
+      labels[index] = {place, store<Bucket>(place, first + index)};
+    }
+    add({{labels, count}, numbers.data(), 0, ends});
+  }
+}
+
+void FanOut::hand_over(const NameTaker& note, const PortionTaker& take) {
+  const PortionTaker take_and_note = [&](std::span<const Portion> portions) {
+    take(portions);
+    for (const Portion& portion : portions) {
+      if (portion.is_last) note(portion.name);
+    }
+  };
+  backlog_ ? backlog_->hand_over(take_and_note) : groups_->hand_over(take_and_note);
+  backlog_.reset();
+  groups_.reset();
+}
+
+void FanOut::complete_draft(const NameTaker& note) {
+  Ledger ledger(draft_->manifest(), plan_.terms, std::nullopt, naming_, plan_.most_files);
+  hand_over(note, [&](std::span<const Portion> portions) {
+    for (const Portion& portion : portions) ledger.enter(portion);
+    draft_->write(portions);
+  });
+  ledger.finish();
+}
+
+void FanOut::append(ManifestReader earlier, LockedAppend& lock, const NameTaker& note) {
+  const Terms terms = agree(earlier.terms(), plan_.terms, plan_.folder);
+  AtomicFile manifest(join_path(lock.target(), manifest_name));
+  Ledger ledger(manifest.file(), terms, std::move(earlier), naming_, plan_.most_files);
+  hand_over(note, [&](std::span<const Portion> portions) {
+    for (const Portion& portion : portions) {
+      append_portion(portion, plan_.heading, ledger, lock);
+      ledger.enter(portion);
+    }
+  });
+  ledger.finish();
+  lock.commit_by_publishing(manifest);
+}
+
+void FanOut::finish(const NameTaker& note) {
+  add_every_bucket();
+  if (backlog_) {
+    backlog_->add(*groups_);
+    groups_.reset();
+  }
+  if (draft_) complete_draft(note);
+
+  LockedAppend lock(plan_.folder, locking());
+  tidy_beside(lock, writers_);
+  check_folder(lock);
+  if (plan_.appends) {
+    if (std::optional<ManifestReader> earlier = ManifestReader::open(lock.target()))
+      return append(std::move(*earlier), lock, note);
+    draft_.emplace(lock, plan_.folder, plan_.heading, writers_);
+    complete_draft(note);
+  }
+  draft_->publish(lock);
+}
+
+}  // namespace fanfold

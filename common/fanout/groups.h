@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/pages.h"
+#include "fanout/naming.h"
+#include "fanout/portion.h"
+#include "keyed/key_table.h"
+
+namespace fanfold {
+
+// Rows as they were written, with a label each. Row i ends at ends[i] in the padded `text`.
+struct LabelledRows {
+  Keys labels;
+  const char* text;
+  uint32_t start;
+  const uint32_t* ends;
+
+  size_t bytes() const { return ends[labels.size() - 1] - start; }
+};
+
+// Rows in memory, grouped by file. Each file's lie in a chain of chunks, which grow as more come.
+class Groups {
+ public:
+  // It holds no more text than this, whatever the `memory`.
+  static constexpr size_t most_text = size_t{2} << 30;
+
+  Groups(Naming& naming, size_t memory);
+
+  size_t file_count() const { return table_.size(); }
+  // The files that have rows here, and the size of those.
+  size_t filled_count() const { return filled_count_; }
+  size_t text_size() const { return text_size_; }
+
+  bool has_room_for(const LabelledRows& rows) const;
+  // An empty row gives its label a file, and is not counted.
+  void add(const LabelledRows& rows);
+
+  // Passes on every file, and afterwards keeps all but the text. Two labels with one name are an error.
+  void hand_over(const PortionTaker& take);
+
+ private:
+  struct Group;
+
+  Group& group(uint32_t id) const;
+  std::string_view name(uint32_t id) const;
+  void name_labels_from(uint32_t first_id);
+  size_t memory_besides_text(Keys new_labels) const;
+  void add_near_limit(Group& group, std::string_view row);
+  void sort_by_name();
+
+  Naming& naming_;
+  size_t memory_;
+  KeyTable table_;
+  Pages names_;
+  size_t names_size_ = 0;
+  Pages order_;
+  size_t sorted_count_ = 0;
+  Pages text_;
+  size_t text_size_ = 0;
+  size_t largest_chunk_ = 0;
+  size_t filled_count_ = 0;
+};
+
+}  // namespace fanfold
