@@ -17,7 +17,7 @@ class Regrouper {
   Regrouper(Naming& naming, const PortionTaker& take) : naming_(naming), batch_(take) {}
 
   void add(const Range& range) {
-    for (const SortItem& item : range.items) add(range.record(item));
+    for (size_t place = 0; place < range.items.size(); ++place) add(range.record(place));
     Portion open = batch_.latest();
     if (std::exchange(has_text_, false)) {
       batch_.latest().is_last = open.is_first = false;
@@ -114,7 +114,7 @@ void Backlog::add(Groups& groups) {
 void Backlog::hand_over(const PortionTaker& take) {
   Regrouper regrouper(naming_, take);
   const SortedRuns::Combine keep_all = [](const Range& range, PageWriter& out) {
-    for (const SortItem& item : range.items) out.add(range.record(item));
+    for (size_t place = 0; place < range.items.size(); ++place) out.add(range.record(place));
   };
   const SortedRuns::RangeWork regroup = [&](const Range& range) {
     range.wait_for_turn();
