@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-import pandas as pd
+import pandas as pd  # type: ignore
 
 output, *files = sys.argv[1:]
 command = ["csvfilter", "AGEP >= 18 && PINCP > 1000", "-c", "SERIALNO,ST,AGEP,PINCP", "--", *files]

@@ -9,7 +9,7 @@ generate() {
 # make_logs COUNT: that many click logs, in a folder whose name a careless recipe would split.
 make_logs() {
   mkdir 'the logs'
-  for seed in $(seq -w "$1"); do generate clicks 500 "$((10#$seed))" >"the logs/day $seed.csv"; done
+  for seed in $(seq -f %02g "$1"); do generate clicks 500 "$((10#$seed))" >"the logs/day $seed.csv"; done
 }
 
 # Clicks in which each item goes on in a line that looks like a row.

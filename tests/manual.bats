@@ -81,6 +81,14 @@ options_in_help() {
   done
 }
 
+@test "no page describes an option that is gone" {
+  for tool in "${TOOLS[@]}"; do
+    options_in_help "$tool" | tee -a all >listed
+    documented_options "$ROOT/man/$tool.1" | comm -23 - listed | prints
+  done
+  documented_options "$ROOT/man/fanfold.7" | comm -23 - <(sort -u all) | prints
+}
+
 @test "mandoc finds no fault in the pages" {
   # Which of the pages referred to are installed depends on the machine.
   run mandoc -Tlint "$ROOT"/man/*.[17]

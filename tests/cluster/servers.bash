@@ -49,7 +49,8 @@ start_slurm() {
   require_isolation
   mkdir -p /run/munge /run/slurm/{state,spool}
   "$SERVERS/sbin/mungekey" --keyfile /run/munge/key
-  "$SERVERS/sbin/munged" --key-file /run/munge/key --log-file /run/munge/log --seed-file /run/munge/seed 3>&-
+  # It would keep the pipes of Bats open.
+  "$SERVERS/sbin/munged" --key-file /run/munge/key --log-file /run/munge/log --seed-file /run/munge/seed 3>&- 4>&-
   export SLURM_CONF=$BATS_TEST_DIRNAME/slurm.conf
   "$SERVERS/sbin/slurmctld-wlm" 3>&-
   "$SERVERS/sbin/slurmd-wlm" -d "$SERVERS/sbin/slurmstepd-wlm" 3>&-
