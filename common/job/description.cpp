@@ -77,7 +77,8 @@ NumberRange range_of(std::span<const Number> numbers) {
     least = std::min(least, coefficient);
     greatest = std::max(greatest, coefficient);
     missing += number.is_missing();
-    alike += number.is_small() & (number.exponent() == exponent);
+    const bool is_small = number.is_small(), has_exponent = number.exponent() == exponent;
+    alike += is_small & has_exponent;
   }
   if (missing + alike < numbers.size()) return range_of_any(numbers);
   return {Number(least, exponent), Number(greatest, exponent), missing, exponent < 0};

@@ -216,7 +216,7 @@ void RowFinder::fill_short_rows() {
     char* copy = bytes.room(length + lacking + 2);
     const char* const text = block_->text().data();
     *copy++ = '\n';
-    char* end = std::fill_n(copy_padded(copy, text + row.start, length), lacking, layout.dialect.separator());
+    char* end = std::fill_n(std::copy_n(text + row.start, length, copy), lacking, layout.dialect.separator());
     *end++ = '\n';
     bytes.set_end(end);
     const auto shift = static_cast<int32_t>(copy - text) - row.start;
