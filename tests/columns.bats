@@ -53,6 +53,7 @@ chooses() {
   save t.csv 'id,1,3,2024\na,b,c,d\n'
   fails 2 "1 is both a position and the name of column 2*'\"1\"'*'\$1'" csvproject -c 1 t.csv
   gives 'b,a,c,d\n' csvproject -N -c '"1",$1,3,2024' t.csv
+  echo 'id,$1' | fails 2 "or '1' for the position" csvproject -c '$1'
 }
 
 @test "-c renames, and a new name may not clash" {

@@ -39,6 +39,11 @@ on_terminal() { script -qec "$1" /dev/null </dev/null; }
   grep -q $'so far.*\r\e\\[Kcsvproject: standard input:3: ' screen
 }
 
+@test "a closed pipe leaves no bar behind" {
+  on_terminal 'yes | csvproject --progress | until grep -q "so far" screen; do sleep 0.1; done' >screen
+  [[ $(<screen) == *$'so far\e[K\r\e[K' ]]
+}
+
 @test "there is none with --no-progress, or where the rows go to the terminal" {
   feed='{ echo a,b; sleep 1.3; }'
   on_terminal "$feed | csvproject --no-progress >out & $feed | csvproject; wait" | prints $'a,b\r'

@@ -13,6 +13,7 @@
 #include "base/counters.h"
 #include "base/error.h"
 #include "base/machine.h"
+#include "io/signals.h"
 
 namespace fanfold {
 namespace {
@@ -77,9 +78,11 @@ void show(const std::stop_token& stop, const Input& input, std::chrono::millisec
     return;
   }
   const size_t columns = terminal.ws_col > 0 ? terminal.ws_col - 1 : 79;
+  erase_line_on_signal(true);
   do std::fputs(fmt::format("\r{}\x1B[K", line().substr(0, columns)).c_str(), stderr);
   while (sleep(std::chrono::milliseconds(200)));
   std::fputs("\r\x1B[K", stderr);
+  erase_line_on_signal(false);
 }
 
 }  // namespace

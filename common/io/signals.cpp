@@ -6,6 +6,7 @@
 #include <climits>
 #include <csignal>
 #include <mutex>
+#include <tuple>
 #include <vector>
 
 #include "base/error.h"
@@ -17,6 +18,7 @@ namespace {
 constexpr int dying = INT_MIN / 2;
 std::atomic<int> deferrals;
 std::atomic<int> pending_signal;
+std::atomic<bool> erases_line;
 
 // Changed only while signals are deferred, so the handler reads it without the mutex. Never destroyed, as a
 // signal may come during exit.
@@ -27,6 +29,7 @@ void die_unless_deferred() {
   int none = 0;
   if (!deferrals.compare_exchange_strong(none, dying)) return;
   for (const std::string& path : *doomed_files) remove_tree(path.c_str());
+  if (erases_line) std::ignore = write(STDERR_FILENO, "\r\x1B[K", 4);
   std::signal(pending_signal, SIG_DFL);
   std::raise(pending_signal);
   _exit(128 + pending_signal);  // Process 1 of a container survives its own signals.
@@ -69,6 +72,11 @@ void throw_if_signalled() {
 void remove_on_signal(const std::string& path) {
   const std::lock_guard lock(doomed_mutex);
   doomed_files->push_back(path);
+}
+
+void erase_line_on_signal(bool erases) {
+  const DeferredSignals deferred;
+  erases_line = erases;
 }
 
 void keep_on_signal(const std::string& path) {

@@ -24,4 +24,7 @@ void throw_if_signalled();
 void remove_on_signal(const std::string& path);
 void keep_on_signal(const std::string& path);
 
+// Whether such a signal erases the line that the terminal on standard error is at.
+void erase_line_on_signal(bool erases);
+
 }  // namespace fanfold

@@ -83,9 +83,9 @@ class Chooser {
     if (named.empty() || header_.absent()) return header_.at_position(*position);
     const bool is_position = *position >= 1 && *position <= header_.size();
     if (is_position && named != std::vector{*position - 1}) {
-      throw UsageError(
-          fmt::format("{} is both a position and the name of column {}", text, named[0] + 1),
-          fmt::format("write '\"{}\"' for the name, or '${}' for the position", text, *position));
+      throw UsageError(fmt::format("{} is both a position and the name of column {}", text, named[0] + 1),
+                       fmt::format("write '\"{}\"' for the name, or '{}{}' for the position", text,
+                                   text[0] == '$' ? "" : "$", *position));
     }
     return header_.find(text);
   }
