@@ -59,6 +59,7 @@ void Matcher::prepare() {
     const std::string_view run = longest_ascii_run(literal);
     if (run.empty()) return needles_.clear();
     needles_.emplace_back(run, true);
+    has_short_needle_ |= run.size() < 3;
     letters += run;
   }
   if (!may_fold_beyond_ascii(regex_)) return;
@@ -77,22 +78,26 @@ void Matcher::search(std::span<const std::string_view> cells, bool* matches) {
   const bool joins = line_regex_ && 4 * matched_ < searched_;
   searched_ -= searched_ / 4;
   matched_ -= matched_ / 4;
+  // Where few cells were seen before, the cache rests, but for two batches now and then.
+  uses_seen_ = !seen_.empty() && (cache_pays_ || batches_++ % 32 < 2);
+  size_t hits = 0;
   joined_.clear();
   lines_.clear();
   for (uint32_t i = 0; i < cells.size(); ++i) {
     const std::string_view cell = cells[i];
-    if (cell.size() <= TextKey::longest && !seen_.empty()) {
+    if (uses_seen_ && cell.size() <= TextKey::longest) {
       const TextKey key = TextKey::of(cell);
       const Seen& seen = seen_[key.hash() % seen_size];
       matches[i] = seen.matches;
+      hits += seen.cell == key;
       if (seen.cell == key) continue;
     }
     matches[i] = false;
-    if (may_match(cell)) {
+    const bool is_line = joins && cell.size() <= longest_line;
+    if ((is_line && has_short_needle_) || may_match(cell)) {
       ++searched_;
       // Bytes beyond ASCII, which may be invalid, are below zero.
-      if (joins && cell.size() <= longest_line &&
-          !any_byte(cell, [](Bytes bytes) { return bytes <= '\n'; })) {
+      if (is_line && !any_byte(cell, [](Bytes bytes) { return bytes <= '\n'; })) {
         joined_.set_end(store(copy_padded(joined_.room(cell.size() + 1), cell.data(), cell.size()), '\n'));
         lines_.push_back({i, static_cast<uint32_t>(joined_.size())});
         continue;
@@ -102,6 +107,7 @@ void Matcher::search(std::span<const std::string_view> cells, bool* matches) {
     }
     remember(cell, matches[i]);
   }
+  cache_pays_ = 4 * hits >= cells.size();
   if (!lines_.empty()) search_lines(cells, matches);
 }
 
@@ -119,7 +125,7 @@ void Matcher::search_lines(std::span<const std::string_view> cells, bool* matche
 }
 
 void Matcher::remember(std::string_view cell, bool matches) {
-  if (cell.size() > TextKey::longest || seen_.empty()) return;
+  if (!uses_seen_ || cell.size() > TextKey::longest) return;
   const TextKey key = TextKey::of(cell);
   seen_[key.hash() % seen_size] = {key, matches};
 }

@@ -51,8 +51,12 @@ class Matcher {
   Regex regex_;
   std::optional<PlainPattern> plain_;
   size_t cells_ = 0;
-  std::vector<Needle> needles_;  // one of which is in any match, unless there are none
+  std::vector<Needle> needles_;    // one of which is in any match, unless there are none
+  bool has_short_needle_ = false;  // which rules out too few cells to pay among lines
   std::vector<Seen> seen_;
+  size_t batches_ = 0;
+  bool cache_pays_ = false;
+  bool uses_seen_ = false;
   std::optional<Regex> line_regex_;
   Buffer joined_;
   std::vector<Line> lines_;

@@ -22,175 +22,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "table/kernels_marking.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace fanfold::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr uint64_t all_bits = ~uint64_t{0};
 constexpr bool has_pdep = HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3_DL;
-
-// A bit for each of the 64 bytes at `text` that equals `byte`.
-HWY_INLINE uint64_t match(const char* text, char byte) {
-  uint64_t mask = 0;
-#if HWY_TARGET == HWY_SCALAR
-  // Highway's portable target has one lane, but a word holds eight.
-  constexpr uint64_t ones = 0x0101010101010101;
-  constexpr uint64_t low_bits = 0x7F * ones;
-  HWY_UNROLL(8)
-  for (size_t at = 0; at < 64; at += 8) {
-    const uint64_t difference = load<uint64_t>(text + at) ^ static_cast<uint8_t>(byte) * ones;
-    const uint64_t equal = ~(((difference & low_bits) + low_bits) | difference | low_bits);
-    mask |= (equal * 0x0002040810204081) >> 56 << at;
-  }
-#else
-  const hn::CappedTag<uint8_t, 64> bytes;
-  constexpr size_t lanes = hn::MaxLanes(bytes);
-  HWY_UNROLL(4)
-  for (size_t at = 0; at < 64; at += lanes) {
-    const auto equal =
-        hn::Eq(hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(text) + at), hn::Set(bytes, byte));
-    uint64_t bits = 0;
-    hn::StoreMaskBits(bytes, equal, reinterpret_cast<uint8_t*>(&bits));
-    mask |= bits << at;
-  }
-#endif
-  return mask;
-}
-
-// Each bit becomes the parity of the bits up to and with it.
-HWY_INLINE uint64_t running_parity(uint64_t bits) {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_NEON
-  HWY_UNROLL(6)
-  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
-  return bits;
-#else
-  const hn::Full128<uint64_t> pair;
-  return hn::GetLane(hn::CLMulLower(hn::Set(pair, bits), hn::Set(pair, all_bits)));
-#endif
-}
-
-HWY_INLINE int lowest_bit(uint64_t bits) {
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3_DL
-  return static_cast<int>(_tzcnt_u64(bits));
-#else
-  return __builtin_ctzll(bits | uint64_t{1} << 63);
-#endif
-}
-
-HWY_NOINLINE bool only_spaces_before(std::string_view text, const Dialect& dialect, size_t offset) {
-  while (offset > 0 && dialect.kind(text[offset - 1]) == Dialect::is_space) --offset;
-  return offset == 0 || dialect.ends_cell(text[offset - 1]);
-}
-
-HWY_NOINLINE bool only_spaces_from(std::string_view text, const Dialect& dialect, size_t offset) {
-  while (offset < text.size() && dialect.kind(text[offset]) == Dialect::is_space) ++offset;
-  return offset >= text.size() || dialect.ends_cell(text[offset]);
-}
-
-// What one word hands to the next. It lives in registers, as all that touches it is inlined.
-struct Scan {
-  std::string_view text;
-  const Dialect& dialect;
-  char separator;
-  char quote;
-  uint64_t quotes_enabled;
-  uint64_t* HWY_RESTRICT cell_ends;
-  uint64_t* HWY_RESTRICT row_ends;
-  int32_t* HWY_RESTRICT ranks;
-
-  size_t word = 0;
-  int32_t rank = 0;
-  size_t line_ends = 0;
-  uint64_t after_cr = 0;
-  uint64_t after_edge = 1;
-  uint64_t after_close = 0;
-  uint64_t in_quotes = 0;  // all bits or none
-  uint64_t doubled = 0;
-  size_t malformed_at = 0;
-};
-
-// The bytes that are no part of the structure: those inside quotes, and all from a malformed cell on.
-HWY_INLINE uint64_t hidden_bytes(Scan& scan, uint64_t quotes, uint64_t edges) {
-  const uint64_t cell_starts = edges << 1 | scan.after_edge;
-  uint64_t inside = running_parity(quotes) ^ scan.in_quotes;
-  uint64_t unchecked = all_bits;
-  for (;;) {
-    const uint64_t closing = quotes & ~inside;
-    const uint64_t after_close = closing << 1 | scan.after_close;
-    const uint64_t odd_opening = quotes & inside & ~(cell_starts | after_close);
-    const uint64_t suspects = (odd_opening | (after_close & ~(edges | quotes))) & unchecked;
-    if (HWY_LIKELY(suspects == 0)) {
-      scan.doubled |= after_close & quotes;
-      scan.after_close = closing >> 63;
-      scan.after_edge = edges >> 63;
-      scan.in_quotes = static_cast<uint64_t>(static_cast<int64_t>(inside) >> 63);
-      return inside;
-    }
-    const uint64_t suspect = suspects & -suspects;
-    const size_t offset = scan.word * 64 + lowest_bit(suspect);
-    unchecked = -suspect << 1;
-    if ((suspect & quotes) == 0) {
-      if (only_spaces_from(scan.text, scan.dialect, offset)) continue;
-      scan.doubled |= after_close & quotes;
-      scan.malformed_at = offset;
-      return inside | -suspect;
-    }
-    if (!only_spaces_before(scan.text, scan.dialect, offset)) {
-      quotes ^= suspect;
-      inside ^= -suspect;
-    }
-  }
-}
-
-// Marks the `valid` bytes of the next word. Without `WithQuotes` it stops, and says so, at a word with a
-// quote.
-template <bool WithQuotes>
-HWY_INLINE bool mark_word(Scan& scan, uint64_t valid) {
-  const char* bytes = scan.text.data() + scan.word * 64;
-  const uint64_t quotes = match(bytes, scan.quote) & scan.quotes_enabled & valid;
-  if (!WithQuotes && HWY_UNLIKELY(quotes != 0)) return false;
-  const uint64_t cr = match(bytes, '\r') & valid;
-  const uint64_t lf = match(bytes, '\n') & valid;
-  const uint64_t edges = (match(bytes, scan.separator) & valid) | cr | lf;
-  const uint64_t visible = WithQuotes ? ~hidden_bytes(scan, quotes, edges) : all_bits;
-  scan.line_ends += hwy::PopCount(cr | (lf & ~(cr << 1 | scan.after_cr)));
-  scan.after_cr = cr >> 63;
-  scan.cell_ends[scan.word] = edges & visible;
-  scan.row_ends[scan.word] = (cr | lf) & visible;
-  scan.ranks[scan.word++] = scan.rank;
-  scan.rank += static_cast<int32_t>(hwy::PopCount(edges & visible));
-  return !WithQuotes || scan.malformed_at == 0;
-}
-
-template <bool WithQuotes>
-HWY_INLINE bool mark_rest(Scan& scan) {
-  const size_t whole_words = scan.text.size() / 64;
-  while (scan.word < whole_words) {
-    if (!mark_word<WithQuotes>(scan, all_bits)) return false;
-  }
-  return mark_word<WithQuotes>(scan, ~(all_bits << scan.text.size() % 64));
-}
-
-void mark(std::string_view text, const Dialect& dialect, Marks& marks) {
-  Scan scan{text,
-            dialect,
-            dialect.separator(),
-            dialect.quote().value_or('"'),
-            dialect.quote() ? all_bits : 0,
-            marks.cell_ends,
-            marks.row_ends,
-            marks.ranks};
-  marks.has_quotes = !mark_rest<false>(scan);
-  if (marks.has_quotes) {
-    if (scan.word > 0) scan.after_edge = scan.cell_ends[scan.word - 1] >> 63;
-    if (!mark_rest<true>(scan)) marks.text_after_quote = scan.malformed_at;
-  }
-  marks.words = scan.word;
-  marks.line_ends = scan.line_ends;
-  marks.has_doubled_quotes = scan.doubled != 0;
-}
 
 // Writes `Step` offsets at a time, wanted or not, since a branch for each would be mispredicted.
 template <int Step>
@@ -315,9 +153,8 @@ void find_cell_ends_here(const Marks& marks, const BoundarySearch& search, int32
 
 size_t find_any(std::string_view text, const char* four_bytes) {
   for (size_t at = 0; at < text.size(); at += 64) {
-    uint64_t found = 0;
-    HWY_UNROLL(4)
-    for (int next = 0; next < 4; ++next) found |= match(text.data() + at, four_bytes[next]);
+    const uint64_t found =
+        match(text.data() + at, four_bytes[0], four_bytes[1], four_bytes[2], four_bytes[3]);
     if (found != 0) return std::min(text.size(), at + lowest_bit(found));
   }
   return text.size();

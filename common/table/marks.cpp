@@ -9,7 +9,8 @@ namespace fanfold {
 void Marks::scan(std::string_view text, const Dialect& dialect) {
   // Ranks are searched a vector at a time, and these stop the search.
   constexpr size_t sentinels = 17;
-  const size_t capacity = text.size() / 64 + 2;
+  // Masks are written up to eight words at a time.
+  const size_t capacity = text.size() / 64 + 9;
   storage_.clear();
   char* memory = storage_.room(capacity * 2 * sizeof(uint64_t) + (capacity + sentinels) * sizeof(int32_t));
   cell_ends = reinterpret_cast<uint64_t*>(memory);
