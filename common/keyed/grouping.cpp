@@ -7,6 +7,12 @@
 
 namespace fanfold {
 
+namespace {
+
+constexpr size_t usual_source_size = 400 << 10;
+
+}  // namespace
+
 class Grouping::Worker {
  public:
   explicit Worker(const Grouping& grouping)
@@ -38,9 +44,11 @@ class Grouping::Worker {
   }
 
   size_t size() const { return (groups_ ? groups_->size() : 0) + (values_ ? values_->size() : 0); }
-  void flush() {
-    if (groups_) groups_->flush();
-    if (values_) values_->flush();
+  void finish() {
+    for (std::optional<GroupTable>* table : {&groups_, &values_}) {
+      if (*table) (*table)->flush();
+      table->reset();
+    }
   }
 
  private:
@@ -97,8 +105,13 @@ Job Grouping::job() {
   job.notices_totals = true;
   job.make_step = [this](unsigned thread) {
     workers_[thread] = std::make_unique<Worker>(*this);
-    return [worker = workers_[thread].get()](Rows& rows, Selection selection, Parcel&) {
+    return [this, &worker = workers_[thread]](Rows& rows, Selection selection, Parcel&) {
       worker->step(rows, selection);
+      // A long row leaves a dozen buffers of its size behind, which not every thread can afford.
+      const Budget& budget = runs_.budget();
+      if (rows.source().size() < std::max(budget.tables / budget.threads / 16, usual_source_size)) return;
+      worker->finish();
+      worker = std::make_unique<Worker>(*this);
     };
   };
   return job;
@@ -110,7 +123,7 @@ void Grouping::finish() {
   const unsigned threads =
       std::ranges::count_if(workers_, [](const auto& worker) { return worker->size() > worth_a_thread; });
   for_each_on_threads(workers_.size(), std::max(threads, 1U), [&](size_t index, unsigned) {
-    workers_[index]->flush();
+    workers_[index]->finish();
     workers_[index].reset();
   });
 }

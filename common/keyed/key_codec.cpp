@@ -82,6 +82,13 @@ Keys KeyEncoder::encode(std::span<const std::string_view> values, size_t count) 
   return encode_values(count);
 }
 
+void KeyEncoder::give_back_room() {
+  constexpr size_t usual_room = 512 << 10;
+  for (Buffer* buffer : {&folded_, &spelt_, &joined_}) {
+    if (buffer->capacity() > usual_room) *buffer = {};
+  }
+}
+
 Keys KeyEncoder::encode_values(size_t count) {
   if (folding_.ignores_case) fold_values(values_, folded_);
   if (!folding_.numeric) {

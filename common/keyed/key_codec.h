@@ -30,6 +30,8 @@ class KeyEncoder {
   Keys encode(Rows& rows, Selection selection);
   // From padded values: `count` of the first column, then `count` of the second, and so on.
   Keys encode(std::span<const std::string_view> values, size_t count);
+  // Once the keys are used. Every thread meets long keys in time, and they cannot all keep room for one.
+  void give_back_room();
 
  private:
   Keys encode_values(size_t count);

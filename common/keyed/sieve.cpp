@@ -24,6 +24,7 @@ class Sieve::Stepper {
     for (size_t i = 0; i < selection.size(); ++i) out = store(out, numbers[i + 1] - numbers[i]);
     parcel.side.set_end(out);
     pack_keys(keys, parcel.side);
+    encoder_.give_back_room();
   }
 
   // With a final set: the text gets the unknown rows, and the side the known ones.
@@ -31,6 +32,7 @@ class Sieve::Stepper {
     uint32_t numbers[Rows::max_size];
     uint8_t known[Rows::max_size];
     sieve_.keys_.peek(encoder_.encode(rows, selection), known);
+    encoder_.give_back_room();
     const auto write_where = [&](uint8_t wanted, Buffer& out) {
       size_t count = 0;
       for (size_t i = 0; i < selection.size(); ++i) {
@@ -86,6 +88,7 @@ void Sieve::read_keys(Table& table, const std::vector<size_t>& columns) {
     return [encoder = std::make_shared<KeyEncoder>(columns, folding_, spelling_)](
                Rows& rows, Selection selection, Parcel& parcel) {
       pack_keys(encoder->encode(rows, selection), parcel.side);
+      encoder->give_back_room();
     };
   };
   job.deliver = [&](const Parcel& parcel) {
