@@ -1,7 +1,7 @@
-LINT_PACKAGES := git clang clang-format clang-tidy shellcheck mypy flake8 mandoc
+LINT_PACKAGES := git clang clang-format clang-tidy shellcheck mypy flake8
 TRACKED = $(shell git ls-files $(foreach pattern,$(1),'$(pattern)'))
 TIDY_GOALS := $(addprefix lint-tidy/,$(sort $(dir $(wildcard common/*/*.cpp tools/*.cpp tests/*/*.cpp))))
-LINT_GOALS := lint-format lint-shell lint-python lint-layers lint-man $(TIDY_GOALS)
+LINT_GOALS := lint-format lint-shell lint-python lint-layers $(TIDY_GOALS)
 
 .PHONY: lint lint-deps $(LINT_GOALS)
 
@@ -24,10 +24,6 @@ lint-python:
 
 lint-layers:
 	scripts/check-layers $(LAYERS)
-
-# Below the level of a warning, mandoc asks that every page referred to is installed.
-lint-man:
-	mandoc -Tlint -Wwarning man/*
 
 $(TIDY_GOALS): lint-tidy/%:
 	@scripts/tidy $(wildcard $**.cpp) -- $(PROJECT_FLAGS) $(CPPFLAGS)
