@@ -24,8 +24,9 @@ class CellWriter {
 
   // Of a padded value.
   [[gnu::always_inline]] bool needs_quotes(std::string_view value) const {
-    // Around an empty value these are its neighbours, which is quicker than a branch.
-    const uint8_t edges = dialect_.kind(*value.data()) | dialect_.kind(*(value.data() + value.size() - 1));
+    // An empty value's first byte is padding, and reading that is quicker than a branch.
+    const char* const first = value.data();
+    const uint8_t edges = dialect_.kind(*first) | dialect_.kind(first[value.size() - !value.empty()]);
     const bool is_special = has_special(value);
     return (((edges & Dialect::is_space) != 0) & !value.empty()) | is_special;
   }

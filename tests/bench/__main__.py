@@ -98,7 +98,8 @@ def main() -> int:
     programs = (options.build / "tests").resolve()
     binaries = (options.bin or options.build / "bin").resolve()
     data = (options.data or options.build / "bench").resolve()
-    store, heat_store = (Store(data, programs / "generate", options.scale * share) for share in (1, HEAT_SCALE))
+    store = Store(data, programs / "generate", options.scale)
+    heat_store = Store(data, programs / "generate", options.scale * HEAT_SCALE)
     records = Records(store.folder, binaries)
 
     def is_wanted(name: str) -> bool:
@@ -119,7 +120,8 @@ def main() -> int:
     needs = [table for job in jobs for table in [*job.inputs, *job.needs]]
     for table in dict.fromkeys(needs + [table for name in studies for table in STUDIES[name].needs]):
         store.provide(table)
-    for table in dict.fromkeys(table for job in jobs if job.scales_with_rows for table in [*job.inputs, *job.needs]):
+    heat_needs = [table for job in jobs if job.scales_with_rows for table in [*job.inputs, *job.needs]]
+    for table in dict.fromkeys(heat_needs):
         heat_store.provide(table)
     if options.inputs:
         return 0
@@ -128,7 +130,8 @@ def main() -> int:
     prefixes = sorted((options.peers or options.build / "peers").resolve().glob("*/bin"))
     with (tempfile.TemporaryDirectory(dir=store.folder, prefix="scratch-") as scratch,
           tempfile.TemporaryDirectory(dir=heat_store.folder, prefix="scratch-") as heat_scratch):
-        runner, heats = (Runner(Path(path), programs, [binaries, *prefixes]) for path in (scratch, heat_scratch))
+        runner = Runner(Path(scratch), programs, [binaries, *prefixes])
+        heats = Runner(Path(heat_scratch), programs, [binaries, *prefixes])
         failed = run_contests(jobs, options, store, runner, heats, records) if jobs else 0
         # These come last, since they push the other inputs out of the cache.
         failed += sum(run_study(name, store, runner, records) for name in studies)

@@ -9,7 +9,7 @@ from running import TIMEOUT, Outcome, Runner
 
 # A peer that takes this many times as long as a right one is not the fastest, and is cut off.
 PATIENCE = 1.3
-# A peer first runs a heat on this share of the rows, and is out if it takes over twice that share of the time.
+# A peer first runs a heat on this share of the rows, and is out past twice that share of the time.
 HEAT_SCALE, HEAT_PATIENCE, START_SECONDS = 0.1, 2, 0.03
 
 

@@ -54,8 +54,8 @@ def run_in_parts(table: Input, query: str, store: Store, runner: Runner) -> list
 
 
 def parts(store: Store, runner: Runner) -> Lines:
-    return [["job", "input", "most read, over the share", "one run", f"{PARTS} parts in turn", "merge", "states",
-             f"on paper: 1 TB on {NODES} nodes"],
+    return [["job", "input", "most read, over the share", "one run", f"{PARTS} parts in turn", "merge",
+             "states", f"on paper: 1 TB on {NODES} nodes"],
             run_in_parts(CLICKS, "-k user --count --sum price", store, runner),
             run_in_parts(PROSE, "-k author --count --sum score", store, runner)]
 
@@ -81,7 +81,8 @@ def run_cold(table: Input, jobs: list[Job], store: Store, runner: Runner) -> Lin
         for files in (paths[:1], paths):
             names = " ".join(path.name for path in files)
             total = sum(path.stat().st_size for path in files)
-            floor, _ = cold_seconds(files, runner.floor_line(len(os.sched_getaffinity(0)), 0, 0, names), runner)
+            reading = runner.floor_line(len(os.sched_getaffinity(0)), 0, 0, names)
+            floor, _ = cold_seconds(files, reading, runner)
             for job in jobs:
                 seconds, peak = cold_seconds(files, fanfold(job).line.replace(table.path, names), runner)
                 lines.append([job.name, size(total), duration(seconds), f"{total / seconds / 1e9:.2f}",

@@ -93,7 +93,7 @@ class Runner:
                        repeated=True)
 
     def floor(self, job: Job, like: Outcome) -> float:
-        """The time of the job's reads, and of the writes that `like` made. For a compressed input, of unpacking."""
+        """The time of the job's reads and of the writes that `like` made, or of unpacking its input."""
         if job.input.unpacker:
             return self.time(job, f"{job.input.unpacker} -t {job.input.path}", True, like).seconds
         threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
