@@ -18,6 +18,8 @@ LIBRARIES := -pthread $(STATIC_RUNTIME) -Wl,--gc-sections,--as-needed \
   -Wl,-Bstatic -lre2 -lzstd -lutf8proc -Wl,-Bdynamic -lcsv -lisal
 
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard $(1)))
+# With BATCHED set, a folder is compiled in as few units as it can be: quick from scratch, slow after an edit.
+folders = $(if $(BATCHED),$(1:%=$(BUILD)/batches/%.o),$(call objects,$(1:%=%/*.cpp)))
 COMMON := $(BUILD)/libfanfold.a
 TOOLS := $(patsubst tools/%.cpp,$(BUILD)/bin/%,$(wildcard tools/*.cpp))
 link = mkdir -p $(@D) && $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
@@ -33,13 +35,13 @@ $(BUILD)/obj/%.o: %.cpp | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
-$(COMMON): $(call objects,$(LAYERS:%=common/%/*.cpp))
+$(COMMON): $(call folders,$(LAYERS:%=common/%))
 	@$(RM) $@ && $(AR) qcs $@ $^
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(COMMON)
 	$(link)
 
-$(BUILD)/tests/unit: $(call objects,tests/unit/*.cpp) $(COMMON)
+$(BUILD)/tests/unit: $(call folders,tests/unit) $(COMMON)
 	$(link)
 
 # Without CXXFLAGS, which may name a sanitizer.

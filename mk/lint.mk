@@ -26,4 +26,5 @@ lint-layers:
 	scripts/check-layers $(LAYERS)
 
 $(TIDY_GOALS): lint-tidy/%:
-	@scripts/tidy $(wildcard $**.cpp) -- $(PROJECT_FLAGS) $(CPPFLAGS)
+	@scripts/batches $(wildcard $**.cpp) -- $(PROJECT_FLAGS) | { while read -r first others; do \
+	  clang-tidy --quiet $$first -- $(PROJECT_FLAGS) $$others || status=1; done; exit $${status:-0}; }

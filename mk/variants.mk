@@ -4,7 +4,7 @@ THREADED_TESTS = $(filter-out tests/expressions.bats tests/manual.bats,$(wildcar
 AARCH64_LIBRARIES := $(BUILD)/aarch64/libraries/usr/lib/aarch64-linux-gnu
 
 # The sanitizers replace parts of the C++ library, which therefore stays shared.
-sanitized = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CXX=clang++ STATIC_RUNTIME= SANITIZER=$(1) \
+sanitized = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CXX=clang++ STATIC_RUNTIME= SANITIZER=$(1) BATCHED=1 \
   CXXFLAGS='-O1 -Werror -fsanitize=$(2) -fno-sanitize-recover=all'
 ASAN := address,undefined
 
@@ -12,6 +12,14 @@ ASAN := address,undefined
 
 variant-deps:
 	scripts/install-packages $(VARIANT_PACKAGES)
+
+# One source's local name may shadow another's private one, which is no fault.
+.SECONDEXPANSION:
+$(BUILD)/batches/%.o: $$(wildcard $$*/*.cpp $$*/*.h common/*/*.h)
+	@$(RM) -r $@.units && mkdir -p $@.units
+	scripts/batches $(filter %.cpp,$^) -- $(PROJECT_FLAGS) | while read -r first others; do \
+	  $(CXX) $(PROJECT_FLAGS) $(CXXFLAGS) -Wno-shadow -c -o $@.units/$${first##*/}.o $$first $$others || exit; done
+	$(LD) -r -o $@ $@.units/*.o
 
 check-asan:
 	+$(call sanitized,asan,$(ASAN)) check
