@@ -36,6 +36,7 @@ $(BUILD)/tests/pipeline: $(call objects,tests/unit/main.cpp tests/unit/pipeline_
 
 # The scanner's tests, on NEON and with an unsigned char, need the library only up to the job layer.
 check-aarch64: $(AARCH64_LIBRARIES)
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/aarch64 CXX=aarch64-linux-gnu-g++ CXXFLAGS='-O1 -Werror' \
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/aarch64 CXX=aarch64-linux-gnu-g++ BATCHED=1 \
+	  CXXFLAGS='-O1 -Werror -Wno-subobject-linkage' \
 	  LDFLAGS=-L$< LAYERS='base io files table expr job' $(BUILD)/aarch64/tests/pipeline
 	qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$< $(BUILD)/aarch64/tests/pipeline

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034,SC2154  # The tests use the lists, and Bats sets status and stderr.
 load helpers
 
-CSV_JOBS=(project filter unique antijoin fanin partial)
+CSV_JOBS=(project filter unique antijoin fanin partial fanout)
 JOBS=("${CSV_JOBS[@]}" list)
 # Those whose -o is a file. That of fanout is a folder.
 FILE_JOBS=(project filter unique antijoin fanin partial list)
