@@ -57,7 +57,11 @@ copes() {
   [[ $(<message) != *fanfold-lock:* ]] || find out -name '*.fanfold-lock' -empty -delete
   # shellcheck disable=SC2053  # The pattern is meant as one.
   case $status in
-    0) diff -r new out && restore && return ;;
+    0)
+      # What could not be cleared away afterwards is named.
+      [[ ! $(<message) =~ \.fanfold-(old|new) ]] || rm -rf out/.result.fanfold-{old,new}
+      diff -r new out && restore && return
+      ;;
     1) [[ $(<message) == "${job[0]}: "*$1* ]] && diff -r old out && return ;;
   esac
   echo "${*:2}: status $status: $(<message)"

@@ -116,6 +116,7 @@ void refuse_foreign_files(const std::string& folder, size_t memory) {
 
 bool remove_listed_files(const std::string& folder, unsigned threads) {
   const File top = File::try_open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+  if (!top.is_open() && errno != ENOENT && errno != ENOTDIR) top.fail();
   if (!top.is_open()) return errno == ENOENT;
   if (std::optional<ManifestReader> manifest = ManifestReader::open(folder)) {
     std::vector<std::string> files;

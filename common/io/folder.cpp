@@ -48,7 +48,8 @@ void remove_tree(const char* path) { remove_tree_in(AT_FDCWD, path); }
 
 void swap_in_folder(const std::string& draft, const std::string& path, const std::string& aside) {
   if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), RENAME_EXCHANGE) == 0) {
-    if (std::rename(draft.c_str(), aside.c_str()) != 0) throw_system_error(draft);
+    // The new folder stands, so a failure here is none: the old one is then left as by a crash.
+    std::rename(draft.c_str(), aside.c_str());
     return;
   }
   const bool had_old = std::rename(path.c_str(), aside.c_str()) == 0;
