@@ -212,7 +212,7 @@ END
   refuses 'out/b/rows: was not written'
   echo path,rows >out/.manifest
   refuses 'out/.manifest: is damaged or was not written'
-  for row in ../in.csv,1,x, "$PWD/in.csv,1,x," z/../../in.csv,1,x, z,many,x, z,1 '"z,1,x,'; do
+  for row in '../in.csv,1,x,' "$PWD/in.csv,1,x," 'z/../../in.csv,1,x,' 'z,many,x,' z,1 '"z,1,x,'; do
     sed -i "1a $row" out/.manifest
     refuses 'out/.manifest: is damaged'
   done

@@ -78,7 +78,7 @@ void Groups::add(const LabelledRows& rows) {
   uint32_t start = rows.start;
   for (size_t row = 0; row < count; ++row) {
     constexpr size_t ahead = 12;
-    if (row + ahead < count) {
+    if (row + ahead < count && text_.data() != nullptr) {
       const char* place = text_.data() + group(ids[row + ahead]).end;
       __builtin_prefetch(place, 1);
       __builtin_prefetch(place + 63, 1);

@@ -46,7 +46,7 @@ class Groups {
   std::string_view name(uint32_t id) const;
   void name_labels_from(uint32_t first_id);
   size_t memory_besides_text(Keys new_labels) const;
-  void add_near_limit(Group& group, std::string_view row);
+  void add_near_limit(Group& to, std::string_view row);
   void sort_by_name();
 
   Naming& naming_;

@@ -64,7 +64,8 @@ void require_same(const std::vector<Cells>& found, const std::vector<Cells>& exp
     for (const std::string& cell : row == rows.end() ? Cells{} : *row) text += "<" + cell + ">";
     return text;
   };
-  INFO("row ", left - found.begin());
+  const auto place = left - found.begin();
+  INFO("row ", place);
   REQUIRE(shown(left, found) == shown(right, expected));
   REQUIRE(found.size() == expected.size());
 }
