@@ -38,16 +38,22 @@ string_view move_to(Arena& arena, Buffer& made) {
 
 constexpr int64_t beyond_any_text = int64_t{1} << 40;
 
-// Nothing if the number is missing, or is not whole, which is a fault.
-std::optional<int64_t> whole_number(Number number, Rows& rows, uint32_t row) {
-  if (number.is_small() && number.exponent() == 0)
-    return std::clamp(number.coefficient(), -beyond_any_text, beyond_any_text);
+std::optional<int64_t> any_whole_number(Number number, Rows& rows, uint32_t row) {
   if (number.is_missing()) return std::nullopt;
   const std::string text = to_string(number);
   if (text.find('.') == text.npos)
     return std::clamp<int64_t>(std::strtoll(text.c_str(), nullptr, 10), -beyond_any_text, beyond_any_text);
   rows.fault(row, fmt::format("substr: {} is not a whole number", excerpt(text)));
   return std::nullopt;
+}
+
+// False if the number is missing, or is not whole, which is a fault.
+[[gnu::always_inline]] inline bool to_whole(Number number, Rows& rows, uint32_t row, int64_t& whole) {
+  whole = std::clamp(number.coefficient(), -beyond_any_text, beyond_any_text);
+  if (number.is_small() && number.exponent() == 0) return true;
+  const std::optional<int64_t> found = any_whole_number(number, rows, row);
+  whole = found.value_or(1);
+  return found.has_value();
 }
 
 }  // namespace
@@ -118,12 +124,20 @@ Numbers length(Texts texts) {
                           [](string_view text, Arena&) { return Number(character_count(text)); });
 }
 
+// The whole batch is converted before any of it is moved, since a read just after a write waits for it.
 Texts converted(Texts texts, void (*convert)(string_view, Buffer&)) {
-  return map_each<string_view>(std::move(texts),
-                               [convert, made = Buffer()](string_view text, Arena& arena) mutable {
-                                 convert(text, made);
-                                 return move_to(arena, made);
-                               });
+  return make_source<string_view>([texts = std::move(texts), convert, made = Buffer()](
+                                      Context& context, Selection selection, string_view* out) mutable {
+    texts->get(context, selection, out);
+    const Scratch::Array<size_t> ends(context.scratch);
+    for (size_t i = 0; i < selection.size(); ++i) {
+      convert(out[i], made);
+      ends[i] = made.size();
+    }
+    const char* const all = move_to(context.arena, made).data();
+    for (size_t i = 0, start = 0; i < selection.size(); start = ends[i++])
+      out[i] = {all + start, all + ends[i]};
+  });
 }
 
 Texts substring(Texts texts, Numbers from, Numbers count) {
@@ -134,11 +148,12 @@ Texts substring(Texts texts, Numbers from, Numbers count) {
         texts->get(context, selection, out);
         const Values firsts(from, context, selection), counts(count, context, selection);
         for (size_t i = 0; i < selection.size(); ++i) {
-          const auto first = whole_number(firsts[i], context.rows, selection[i]);
-          const auto wanted = whole_number(counts[i], context.rows, selection[i]);
+          int64_t first = 0, wanted = 0;
+          const bool has_first = to_whole(firsts[i], context.rows, selection[i], first);
+          const bool has_count = to_whole(counts[i], context.rows, selection[i], wanted);
           // Positions before the first character count, but hold nothing.
-          const int64_t before = first.value_or(1) - 1;
-          const int64_t taken = first && wanted ? *wanted + std::min<int64_t>(before, 0) : 0;
+          const int64_t before = first - 1;
+          const int64_t taken = has_first && has_count ? wanted + std::min<int64_t>(before, 0) : 0;
           out[i].remove_prefix(character_offset(out[i], std::max<int64_t>(before, 0)));
           out[i] = out[i].substr(0, character_offset(out[i], std::max<int64_t>(taken, 0)));
         }

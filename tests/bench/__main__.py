@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--suite", action="append", choices=[*SUITES, *STUDIES], help="may be repeated (default: all)")
     add("--only", metavar="PEER", action="append", choices=PEERS,
         help="leave out the other peers, and the rows from the report; may be repeated")
-    add("--resume", action="store_true", help="skip what was measured with these binaries")
+    add("--resume", action="store_true", help="skip what these binaries have done; keep the peers' times")
     add("--build", type=Path, default=Path("build"), help="make's BUILD folder")
     add("--bin", type=Path, help="the tools to time (default: BUILD/bin)")
     add("--data", type=Path, help="where inputs and records go (default: BUILD/bench)")
@@ -62,7 +62,7 @@ def publish(records: Records, folder: Path) -> None:
 def run_contests(jobs: list[Job], options: argparse.Namespace, store: Store, runner: Runner, heats: Runner,
                  records: Records) -> int:
     """Returns how many failed."""
-    known = records.peers() if options.tune else {}
+    known = records.peers() if options.tune or options.resume else {}
     versions = records.versions() if options.tune else {
         name: version for name, peer in PEERS.items() if (version := runner.version(peer.version))}
     rows = []
