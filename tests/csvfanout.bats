@@ -274,7 +274,7 @@ END
 }
 
 @test "in 64M: few keys need no temporary space, and keys that come later go through it" {
-  clicks 900000 300 >in.csv
+  clicks 900000 1500 >in.csv
   within_64M csvfanout -q -k user -o out --tmpdir /nowhere in.csv
   is_fan_out out in.csv
   clicks 900000 9000 | tail -n +2 >>in.csv
@@ -295,4 +295,13 @@ END
   echo k1,other >>in.csv
   fails 1 'would share the file k1.csv' csvfanout -k k,n --name %1.csv -o out2 -m 64M \
     <(grep -v ,2 in.csv)
+}
+
+@test "in 64M: keys of megabytes" {
+  head -c 3000000 /dev/zero | tr '\0' / >long
+  { echo k && for key in {1..15} {1..15}; do cat long && echo "$key"; done; } >in.csv
+  within_64M csvfanout -k k -o out in.csv >paths
+  within_64M csvfanout -k k -o out --append in.csv | cmp - paths
+  while read -r path; do tr -s / <"$path" | uniq -c | xargs; done <paths | sort -t/ -k2n |
+    cmp - <(printf '1 k 4 /%d\n' {1..15})
 }

@@ -40,7 +40,7 @@ void append_portion(const Portion& portion, const Heading& heading, Ledger& ledg
       write(gathered.view());
       gathered.clear();
     }
-    gathered.append(piece);
+    piece.size() > UndoNote::most_bytes ? write(piece) : gathered.append(piece);
   }
   if (!gathered.empty() || is_missing) write(gathered.view());
 }

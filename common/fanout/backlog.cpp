@@ -2,14 +2,69 @@
 
 #include "keyed/hash.h"
 
-// A record's key is a file's name, a NUL and a serial number. Its payload is a label, which is empty where
-// the record continues the one before, then with a label the portion's `rows` and `is_first`, and then whole
-// rows.
+// A portion is stored as one or more messages. Each has a label, which is empty in all but the first, then in
+// the first the portion's `rows` and `is_first`, and then whole rows. A record's key is the file's name, a
+// NUL and a serial number. Its payload is a byte that says whether the message goes on, and some of the
+// message.
 namespace fanfold {
 namespace {
 
 constexpr size_t key_tail_size = 1 + sizeof(uint64_t);
-constexpr size_t usual_payload_size = 32 << 10;
+constexpr size_t usual_message_size = 32 << 10;
+// A merge holds a record of each run, so none may be as long as a row can be.
+constexpr size_t longest_payload = 48 << 10;
+
+class RunWriter {
+ public:
+  RunWriter(Run& run, uint64_t& serial) : run_(run), serial_(serial) { payload_.resize(1); }
+
+  void add(const Portion& portion) {
+    name_ = portion.name;
+    append_varint(payload_, portion.label.size());
+    put(portion.label);
+    append_varint(payload_, portion.rows);
+    append_varint(payload_, portion.is_first);
+    for (const std::string_view piece : portion.text) {
+      if (payload_.size() + piece.size() > usual_message_size) {
+        end_record(false);
+        append_sized(payload_, {});
+      }
+      put(piece);
+    }
+    end_record(false);
+  }
+
+  void finish() { pages_.move_to(run_); }
+
+ private:
+  void put(std::string_view bytes) {
+    while (payload_.size() + bytes.size() > longest_payload) {
+      const size_t size = longest_payload - payload_.size();
+      payload_.append(bytes.substr(0, size));
+      bytes.remove_prefix(size);
+      end_record(true);
+    }
+    payload_.append(bytes);
+  }
+
+  void end_record(bool goes_on) {
+    key_.clear();
+    key_.append(name_);
+    key_.push_back('\0');
+    key_.set_end(store(key_.room(sizeof serial_), __builtin_bswap64(serial_++)));
+    *payload_.data() = static_cast<char>(goes_on);
+    pages_.add({key_.view(), payload_.view()});
+    if (pages_.is_full()) pages_.move_to(run_);
+    payload_.resize(1);
+  }
+
+  Run& run_;
+  uint64_t& serial_;
+  PageWriter pages_;
+  std::string_view name_;
+  Buffer key_;
+  Buffer payload_;
+};
 
 // Makes portions of the ranges of a merge, which come in order and may end in the middle of a file.
 class Regrouper {
@@ -17,7 +72,28 @@ class Regrouper {
   Regrouper(Naming& naming, const PortionTaker& take) : naming_(naming), batch_(take) {}
 
   void add(const Range& range) {
-    for (size_t place = 0; place < range.items.size(); ++place) add(range.record(place));
+    for (size_t place = 0; place < range.items.size(); ++place) {
+      const Record record = range.record(place);
+      const std::string_view name = record.key.substr(0, record.key.size() - key_tail_size);
+      const bool goes_on = record.payload[0] != 0;
+      if (!goes_on && long_message_.empty()) {
+        add(name, record.payload.substr(1));
+        continue;
+      }
+      long_message_.append(record.payload.substr(1));
+      if (goes_on) continue;
+      add(name, long_message_.view());
+      pass_on();
+      long_message_ = {};
+    }
+    if (!batch_.empty()) pass_on();
+  }
+
+  void finish() { batch_.pass_on(); }
+
+ private:
+  // Afterwards the batch has just the latest portion, for which more may come, and none of its text.
+  void pass_on() {
     Portion open = batch_.latest();
     if (std::exchange(has_text_, false)) {
       batch_.latest().is_last = open.is_first = false;
@@ -35,12 +111,8 @@ class Regrouper {
     batch_.begin(open);
   }
 
-  void finish() { batch_.pass_on(); }
-
- private:
-  void add(Record record) {
-    const std::string_view name = record.key.substr(0, record.key.size() - key_tail_size);
-    ByteReader payload(record.payload);
+  void add(std::string_view name, std::string_view message) {
+    ByteReader payload(message);
     if (const std::string_view label = payload.sized(); !label.empty()) {
       const uint64_t rows = payload.varint();
       const bool is_first = payload.varint() != 0;
@@ -62,6 +134,7 @@ class Regrouper {
   PortionBatch batch_;
   bool has_text_ = false;  // the latest portion
   Buffer kept_;            // its name and label, once their range is gone
+  Buffer long_message_;
 };
 
 }  // namespace
@@ -79,35 +152,14 @@ void Backlog::count_file(std::string_view name) {
 
 void Backlog::add(Groups& groups) {
   Run run = runs_.start_run(groups.text_size());
-  PageWriter pages;
-  Buffer key;
-  Buffer payload;
-  const auto add_record = [&](std::string_view name) {
-    key.clear();
-    key.append(name);
-    key.push_back('\0');
-    key.set_end(store(key.room(sizeof record_count_), __builtin_bswap64(record_count_++)));
-    pages.add({key.view(), payload.view()});
-    if (pages.is_full()) pages.move_to(run);
-    payload.clear();
-  };
+  RunWriter writer(run, record_count_);
   groups.hand_over([&](std::span<const Portion> portions) {
     for (const Portion& portion : portions) {
       count_file(portion.name);
-      append_sized(payload, portion.label);
-      append_varint(payload, portion.rows);
-      append_varint(payload, portion.is_first);
-      for (const std::string_view piece : portion.text) {
-        if (payload.size() + piece.size() > usual_payload_size) {
-          add_record(portion.name);
-          append_sized(payload, {});
-        }
-        payload.append(piece);
-      }
-      add_record(portion.name);
+      writer.add(portion);
     }
   });
-  pages.move_to(run);
+  writer.finish();
   runs_.add(std::move(run));
 }
 

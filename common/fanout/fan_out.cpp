@@ -13,9 +13,6 @@ namespace {
 
 // With less for each file, opening it costs more than a detour through the backlog.
 constexpr size_t least_for_each_file = 4 << 10;
-// With more, fresh memory costs more than the calls that it saves.
-constexpr size_t enough_for_each_file = 32 << 10;
-constexpr size_t least_in_all = 8 << 20;
 
 // A parcel's side has, for each batch: the count of rows, where each ends, its label's size, and the labels.
 void pack(Keys labels, const uint32_t* ends, Buffer& side) {
@@ -78,7 +75,11 @@ Job FanOut::job(const Projection& projection) {
                Rows& rows, Selection selection, Parcel& parcel) {
       uint32_t ends[Rows::max_size];
       projection.writer().write(rows, selection, parcel.text, ends);
+      const size_t size_before = parcel.side.size();
       pack(labeller->label(rows, selection), ends, parcel.side);
+      // Not every thread can keep the room for a huge key.
+      if (parcel.side.size() - size_before > plan_.resources.block_size)
+        *labeller = {plan_.scheme, plan_.key};
     };
   };
   job.deliver = [this](Parcel& parcel) { receive(parcel); };
@@ -98,9 +99,8 @@ void FanOut::receive(const Parcel& parcel) {
 }
 
 void FanOut::add(const LabelledRows& rows) {
-  const size_t enough = std::max(least_in_all, groups_->filled_count() * enough_for_each_file);
-  if (groups_->text_size() >= enough && is_worth_writing()) make_room();
-  while (groups_->file_count() > 0 && !groups_->has_room_for(rows)) make_room();
+  if (groups_->text_size() >= groups_->ample_text() && is_worth_writing()) make_room();
+  while (groups_->file_count() > 0 && !groups_->find_room_for(rows)) make_room();
   groups_->add(rows);
   if (groups_->file_count() > plan_.most_files) throw too_many_files_error(plan_.most_files);
 }

@@ -8,18 +8,20 @@
 namespace fanfold {
 namespace {
 
-// It comes before each chunk's rows. Until the next chunk is begun, its group knows the end.
-struct Link {
+// copy_padded() may write this far past a row.
+constexpr size_t overshoot = 32;
+// Offsets have 32 bits.
+constexpr size_t most_bytes = size_t{2} << 30;
+
+}  // namespace
+
+// A stretch of the text. Chunks are numbered from 1, and the group knows where its last one ends.
+struct Groups::Chunk {
+  uint32_t start;
   uint32_t end;
   uint32_t next;
 };
 
-// copy_padded() may write this far past a row.
-constexpr size_t overshoot = 32;
-
-}  // namespace
-
-// Chunks go by where their rows start in the text, which is never 0.
 struct Groups::Group {
   uint32_t end;
   uint32_t limit;
@@ -27,7 +29,7 @@ struct Groups::Group {
   uint32_t first_chunk;
   uint32_t last_chunk;
   uint32_t name;
-  uint16_t chunk_count;
+  uint8_t doublings;  // The next chunk has room for about 2 to this power of rows.
   bool was_handed_over;
 };
 
@@ -41,15 +43,25 @@ std::string_view Groups::name(uint32_t id) const {
   return {place, size};
 }
 
-size_t Groups::memory_besides_text(Keys new_labels) const {
-  return table_.memory_with(new_labels) + names_.size() +
-         order_.size_for(2 * (table_.size() + new_labels.size()) * sizeof(SortItem));
+size_t Groups::room_for_text(Keys new_labels) const {
+  constexpr size_t rounding = 2 << 20;  // of the text, to huge pages
+  const size_t taken = table_.memory_with(new_labels) + names_.size() +
+                       chunks_.size_for((chunk_count_ + Rows::max_size) * sizeof(Chunk)) +
+                       order_.size_for(2 * (table_.size() + new_labels.size()) * sizeof(SortItem)) + rounding;
+  return names_size_ > most_bytes ? 0 : std::min(memory_ - std::min(memory_, taken), most_bytes);
 }
 
-bool Groups::has_room_for(const LabelledRows& rows) const {
-  const size_t text = text_size_ + rows.bytes() + rows.labels.size() * sizeof(Link);
-  return std::max(text, names_size_) <= most_text &&
-         memory_besides_text(rows.labels) + std::max(text, text_.size()) <= memory_;
+// Large writes are cheaper, until fresh memory and cache misses cost more than the calls that they save.
+size_t Groups::ample_text() const {
+  const size_t for_few = std::clamp<size_t>(filled_count_ * (128 << 10), 8 << 20, 32 << 20);
+  return std::max(for_few, filled_count_ * (24 << 10));
+}
+
+bool Groups::find_room_for(const LabelledRows& rows) {
+  const size_t room = room_for_text(rows.labels);
+  if (text_size_ + rows.bytes() > room) return false;
+  if (text_.size() > room) text_.resize(room);
+  return true;
 }
 
 void Groups::name_labels_from(uint32_t first_id) {
@@ -70,10 +82,9 @@ void Groups::add(const LabelledRows& rows) {
   name_labels_from(known);
 
   // What the last chunks leave unused stays a small share of the memory, also if each row here starts one.
-  const size_t room = std::min(memory_ - std::min(memory_, memory_besides_text({})), most_text);
-  const size_t needed = text_size_ + rows.bytes() + count * sizeof(Link);
-  largest_chunk_ =
-      std::min({size_t{32} << 10, room / 4 / table_.size(), (room - std::min(room, needed)) / count});
+  const size_t room = std::min(room_for_text({}), std::max(ample_text(), 2 * text_size_));
+  const size_t spare = room - std::min(room, text_size_ + rows.bytes());
+  largest_chunk_ = std::min({size_t{32} << 10, room / 8 / (filled_count_ + 1), spare / count});
 
   uint32_t start = rows.start;
   for (size_t row = 0; row < count; ++row) {
@@ -94,29 +105,29 @@ void Groups::add(const LabelledRows& rows) {
       to.end = end + size;
       copy_padded(text_.data() + end, from, size);
     } else {
-      add_near_limit(to, {from, size});
+      if (size > to.limit - end) add_chunk(to, size);
+      std::memcpy(text_.data() + to.end, from, size);
+      to.end += size;
     }
   }
 }
 
-void Groups::add_near_limit(Group& to, std::string_view row) {
-  if (row.size() > to.limit - to.end) {
-    const size_t capacity =
-        std::max(row.size(), std::min(row.size() << std::min<int>(to.chunk_count, 16), largest_chunk_));
-    const uint32_t chunk = text_size_ + sizeof(Link);
-    text_size_ = chunk + capacity;
-    if (text_size_ > text_.size()) text_.resize(text_size_ + std::min<size_t>(text_size_, 2 << 20));
-    if (to.last_chunk == 0) {
-      to.first_chunk = chunk;
-      ++filled_count_;
-    } else {
-      store(text_.data() + to.last_chunk - sizeof(Link), Link{to.end, chunk});
-    }
-    to.last_chunk = to.end = chunk;
-    to.limit = text_size_;
-    to.chunk_count += to.chunk_count < UINT16_MAX;
+void Groups::add_chunk(Group& to, size_t row_size) {
+  constexpr int most_doublings = 16;
+  chunks_.reserve((++chunk_count_ + 1) * sizeof(Chunk));
+  auto* const chunks = chunks_.as<Chunk>();
+  if (to.last_chunk == 0) {
+    to.first_chunk = chunk_count_;
+    ++filled_count_;
+  } else {
+    chunks[to.last_chunk].end = to.end;
+    chunks[to.last_chunk].next = chunk_count_;
   }
-  to.end += row.copy(text_.data() + to.end, row.size());
+  to.last_chunk = chunk_count_;
+  chunks[chunk_count_].start = to.end = text_size_;
+  to.limit = text_size_ += std::max(row_size, std::min(row_size << to.doublings, largest_chunk_));
+  to.doublings += to.doublings < most_doublings;
+  if (text_size_ > text_.size()) text_.resize(text_size_ < 4 << 20 ? 2 * text_size_ : text_size_);
 }
 
 void Groups::sort_by_name() {
@@ -141,17 +152,18 @@ void Groups::hand_over(const PortionTaker& take) {
     const uint32_t id = item.index;
     Group& from = group(id);
     batch.begin({name(id), table_.key(id), from.rows, !from.was_handed_over});
-    for (uint32_t chunk = from.first_chunk; chunk != 0;) {
-      const Link link =
-          chunk == from.last_chunk ? Link{from.end, 0} : load<Link>(text_.data() + chunk - sizeof(Link));
-      batch.add_text({text_.data() + chunk, link.end - chunk});
-      chunk = link.next;
+    for (uint32_t number = from.first_chunk; number != 0;) {
+      const Chunk& chunk = chunks_.as<Chunk>()[number];
+      const bool is_last = number == from.last_chunk;
+      batch.add_text({text_.data() + chunk.start, text_.data() + (is_last ? from.end : chunk.end)});
+      number = is_last ? 0 : chunk.next;
     }
-    from = {0, 0, from.rows, 0, 0, from.name, static_cast<uint16_t>(from.chunk_count / 2), true};
+    from.end = from.limit = from.first_chunk = from.last_chunk = 0;
+    from.was_handed_over = true;
     if (batch.is_full()) batch.pass_on();
   }
   batch.pass_on();
-  text_size_ = filled_count_ = 0;
+  text_size_ = chunk_count_ = filled_count_ = 0;
 }
 
 }  // namespace fanfold

@@ -22,17 +22,17 @@ struct LabelledRows {
 // Rows in memory, grouped by file. Each file's lie in a chain of chunks, which grow as more come.
 class Groups {
  public:
-  // It holds no more text than this, whatever the `memory`.
-  static constexpr size_t most_text = size_t{2} << 30;
-
   Groups(Naming& naming, size_t memory);
 
   size_t file_count() const { return table_.size(); }
   // The files that have rows here, and the size of those.
   size_t filled_count() const { return filled_count_; }
   size_t text_size() const { return text_size_; }
+  // The text_size() beyond which more would not make writing it quicker.
+  size_t ample_text() const;
 
-  bool has_room_for(const LabelledRows& rows) const;
+  // Whether the rows fit in its memory.
+  bool find_room_for(const LabelledRows& rows);
   // An empty row gives its label a file, and is not counted.
   void add(const LabelledRows& rows);
 
@@ -40,13 +40,14 @@ class Groups {
   void hand_over(const PortionTaker& take);
 
  private:
+  struct Chunk;
   struct Group;
 
   Group& group(uint32_t id) const;
   std::string_view name(uint32_t id) const;
   void name_labels_from(uint32_t first_id);
-  size_t memory_besides_text(Keys new_labels) const;
-  void add_near_limit(Group& to, std::string_view row);
+  size_t room_for_text(Keys new_labels) const;
+  void add_chunk(Group& to, size_t row_size);
   void sort_by_name();
 
   Naming& naming_;
@@ -58,6 +59,8 @@ class Groups {
   size_t sorted_count_ = 0;
   Pages text_;
   size_t text_size_ = 0;
+  Pages chunks_;
+  size_t chunk_count_ = 0;
   size_t largest_chunk_ = 0;
   size_t filled_count_ = 0;
 };

@@ -22,8 +22,16 @@ std::string resolve(const std::string& target) {
 
 LockedAppend::LockedAppend(const std::string& target, Locking locking)
     : target_(resolve(target)), note_(lock_, target_) {
-  lock(locking);
-  note_.recover();
+  try {
+    lock(locking);
+    note_.recover();
+  } catch (const Error&) {
+    // A lock's file that still has a name has its own, and if it is empty it says nothing.
+    struct stat status {};
+    if (deferred_ && fstat(lock_.descriptor(), &status) == 0 && status.st_nlink > 0 && status.st_size == 0)
+      unlink(lock_.name().c_str());
+    throw;
+  }
 }
 
 void LockedAppend::lock(Locking locking) {
@@ -42,7 +50,6 @@ void LockedAppend::lock(Locking locking) {
     }
     if (const int code = errno; result != 0 && code != ESTALE) {
       if (locking == Locking::where_possible && lock_.status().st_size == 0) return;
-      if (lock_.status().st_size == 0) unlink(path.c_str());
       throw_system_error(target_ + ": cannot be locked", code,
                          "use a file system with locks, or let each job write a file of its own");
     }

@@ -62,9 +62,13 @@ bool RowWriter::try_copying(const Rows& rows, Selection selection, Buffer& out, 
     }
   }
   const size_t start = out.size();
-  if (added_columns_ > 0 || ends != nullptr) {
+  if (added_columns_ == 0 && copy_whole_batch(rows, selection, out)) {
+    const size_t shift = start + 1 + (rows.text() - rows.source().data());
+    for (size_t row = 0; ends != nullptr && row < selection.size(); ++row)
+      ends[row] = *rows.bounds(row + 1) + shift;
+  } else if (added_columns_ > 0 || ends != nullptr) {
     copy_runs<any_count, false>(rows, selection, out, ends);
-  } else if (!copy_whole_batch(rows, selection, out)) {
+  } else {
     const size_t runs = layout.runs.size();
     const auto copy = runs == 1   ? &RowWriter::copy_runs<1, true>
                       : runs == 2 ? &RowWriter::copy_runs<2, true>
