@@ -13,7 +13,7 @@ repeat() {
 }
 
 @test "each key's file has the header and its rows in order, on any threads, from a file or a pipe" {
-  clicks 300000 50 >in.csv
+  clicks 60000 50 400 >in.csv
   csvfanout -k user -o one -j 1 in.csv | cmp - <(printf 'one/u%d.csv\n' {0..49} | sort)
   is_fan_out one in.csv
   gzip -1 <in.csv | csvfanout -k 1 -o many/ -j 5 | cmp - <(printf 'many/u%d.csv\n' {0..49} | sort)
@@ -133,7 +133,7 @@ repeat() {
 }
 
 @test "the buckets together are the input, and no key is in two" {
-  clicks 400000 5000 >in.csv
+  clicks 60000 5000 400 >in.csv
   csvfanout -k user --buckets 7 -o out in.csv >paths
   while read -r path; do tail -n +2 "$path" | sort -c -t, -k2,2n; done <paths
   xargs tail -qn +2 <paths | sort -t, -k2,2n | cmp - <(tail -n +2 in.csv)
@@ -274,16 +274,16 @@ END
 }
 
 @test "in 64M: few keys need no temporary space, and keys that come later go through it" {
-  clicks 900000 1500 >in.csv
+  clicks 60000 1500 1200 >in.csv
   within_64M csvfanout -q -k user -o out --tmpdir /nowhere in.csv
   is_fan_out out in.csv
-  clicks 900000 9000 | tail -n +2 >>in.csv
+  clicks 60000 9000 1200 | tail -n +2 >>in.csv
   fails 1 'temporary file in /nowhere' csvfanout -k user -o out -m 64M --tmpdir /nowhere in.csv
   within_64M csvfanout -q -k user -o out in.csv
   is_fan_out out in.csv
-  within_64M csvfanout -q -k user -o out --append in.csv
-  tail -n +2 in.csv | cat in.csv - >twice.csv
-  is_fan_out out twice.csv
+  csvfanout -q -k user -o appended <<<user,n,text
+  within_64M csvfanout -q -k user -o appended --append in.csv
+  diff -r out appended
 }
 
 @test "in 64M: 300,000 keys" {

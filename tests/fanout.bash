@@ -1,10 +1,10 @@
 # For the tests of csvfanout.
 
-# clicks ROWS KEYS [SEED]: a table of user, n and text, where n counts the rows.
+# clicks ROWS KEYS [WIDTH]: a table of user, n and text, where n counts the rows and text is up to that wide.
 clicks() {
-  gawk -v rows="$1" -v keys="$2" -v seed="${3:-1}" 'BEGIN {
-    srand(seed); print "user,n,text"
-    for (n = 1; n <= rows; n++) printf "u%d,%d,%*s\n", rand() * keys, n, 1 + rand() * 60, "x"
+  gawk -v rows="$1" -v keys="$2" -v width="${3:-60}" 'BEGIN {
+    srand(keys); print "user,n,text"
+    for (n = 1; n <= rows; n++) printf "u%d,%d,%*s\n", rand() * keys, n, 1 + rand() * width, "x"
   }'
 }
 

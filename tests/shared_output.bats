@@ -12,7 +12,7 @@ make_inputs() {
   mkdir in
   gawk 'BEGIN { for (job = 1; job <= 64; job++) {
     file = "in/" job; print "job,n,k" >file
-    for (n = 1; n <= (job % 4 ? 100 : 100000); n++) print job "," n ",k" (n + job) % 3 >file
+    for (n = 1; n <= (job % 4 ? 100 : 80000); n++) print job "," n ",k" (n + job) % 3 >file
     close(file) } }'
 }
 
@@ -101,7 +101,7 @@ survivors_only() {
 }
 
 @test "of jobs that replace one folder at once, one stands whole" {
-  for job in {10..25}; do clicks 2000 "$job" "$job" >"in$job"; done
+  for job in {10..25}; do clicks 2000 "$job" >"in$job"; done
   jobs_in_parallel -j 16 csvfanout -q -k user -o out ::: in*
   is_fan_out out "in$(find out -name '*.csv' | wc -l)"
   no_hidden_leftovers

@@ -116,8 +116,8 @@ void refuse_foreign_files(const std::string& folder, size_t memory) {
 
 bool remove_listed_files(const std::string& folder, unsigned threads) {
   const File top = File::try_open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-  if (!top.is_open() && errno != ENOENT && errno != ENOTDIR) top.fail();
-  if (!top.is_open()) return errno == ENOENT;
+  if (!top.is_open() && errno == ENOENT) return true;
+  if (!top.is_open()) top.fail();
   if (std::optional<ManifestReader> manifest = ManifestReader::open(folder)) {
     std::vector<std::string> files;
     std::vector<std::string> folders;
@@ -139,7 +139,9 @@ bool remove_listed_files(const std::string& folder, unsigned threads) {
     }
   }
   unlinkat(top.descriptor(), manifest_name.data(), 0);
-  return rmdir(folder.c_str()) == 0;
+  if (rmdir(folder.c_str()) == 0) return true;
+  if (errno != ENOTEMPTY && errno != EEXIST) throw_system_error(folder);
+  return false;
 }
 
 }  // namespace fanfold

@@ -47,11 +47,7 @@ void for_each_entry(const File& folder, const std::function<void(std::string_vie
 void remove_tree(const char* path) { remove_tree_in(AT_FDCWD, path); }
 
 void swap_in_folder(const std::string& draft, const std::string& path, const std::string& aside) {
-  if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), RENAME_EXCHANGE) == 0) {
-    // The new folder stands, so a failure here is none: the old one is then left as by a crash.
-    std::rename(draft.c_str(), aside.c_str());
-    return;
-  }
+  if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), RENAME_EXCHANGE) == 0) return;
   const bool had_old = std::rename(path.c_str(), aside.c_str()) == 0;
   if (!had_old && errno != ENOENT) throw_system_error(path);
   if (std::rename(draft.c_str(), path.c_str()) == 0) return;

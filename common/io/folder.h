@@ -16,9 +16,8 @@ void for_each_entry(const File& folder, const std::function<void(std::string_vie
 // it.
 void remove_tree(const char* path);
 
-// Puts the folder `draft` at `path`, and leaves at `aside` the one that was there, if any. `path` is always
-// old, new or, where the file system cannot exchange names, briefly absent. A crash may leave the old one at
-// `draft`.
+// Puts the folder `draft` at `path`. The one that was there, if any, is then at `draft`. Where the file
+// system cannot exchange names it is at `aside`, and `path` is absent for a moment.
 void swap_in_folder(const std::string& draft, const std::string& path, const std::string& aside);
 
 }  // namespace fanfold

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -65,6 +66,11 @@ ssize_t read(int descriptor, void* to, size_t size) { return transfer(SYS_read, 
 
 ssize_t write(int descriptor, const void* from, size_t size) {
   return transfer(SYS_write, descriptor, from, size);
+}
+
+ssize_t writev(int descriptor, const iovec* pieces, int count) {
+  if (std::getenv("SHORT_IO") == nullptr || count == 0) return syscall(SYS_writev, descriptor, pieces, count);
+  return write(descriptor, pieces->iov_base, pieces->iov_len);
 }
 
 ssize_t pread(int descriptor, void* to, size_t size, off_t offset) {
