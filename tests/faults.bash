@@ -53,8 +53,6 @@ refuses() {
 copes() {
   status=0
   "${@:2}" 2>message || status=$?
-  # A job that cannot tell whether a lock is its own must leave it, empty, to the next one.
-  [[ $(<message) != *fanfold-lock:* ]] || find out -name '*.fanfold-lock' -empty -delete
   # shellcheck disable=SC2053  # The pattern is meant as one.
   case $status in
     0)

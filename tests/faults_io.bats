@@ -12,7 +12,7 @@ load faults
     command=("${job[@]}" "$input" -j1 -o out/result)
     undisturbed "$input"
     refusals=0
-    for moment in $(moments openat,read,pread64,write,pwrite64,close,linkat,/^rename,/^mkdir "${command[@]}"); do
+    for moment in $(moments openat,read,pread64,write,writev,pwrite64,close,linkat,/^rename,/^mkdir "${command[@]}"); do
       copes 'Disk quota exceeded' traced -e "inject=$moment:error=EDQUOT" "${command[@]}"
       ((refusals += status)) || true
     done
