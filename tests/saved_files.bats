@@ -74,6 +74,15 @@ needs() {
   needs '--encoding UTF-16' --encoding UTF-16
 }
 
+@test "a Windows code page passes through, and is named where accented text is sought in it" {
+  iconv -f UTF-8 -t cp1252 clean.csv >t.csv
+  gives '2\n' csvfilter -N -c id 'city == "Oslo"' t.csv
+  fails 0 't.csv is not UTF-8*--encoding' csvfilter 'city == "Zürich"' t.csv
+  gives '1\n3\n' csvfilter -N -c id 'city == "Zürich"' clean.csv
+  reads_right --encoding cp1252
+  printf 'id,caf\xE9\n' | fails 2 'not UTF-8*--encoding' csvproject -c café
+}
+
 @test "decimal commas and thousands marks" {
   saved_as 's/,/;/g; s/\./,/' && needs '--decimal-comma' --decimal-comma
   saved_as 's/1234.50/"1,234.50"/; s/20500/"20,500"/' && needs '--thousands ,' --thousands ,

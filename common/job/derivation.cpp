@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace fanfold {
 namespace {
@@ -38,6 +39,11 @@ Derivation::Derivation(Header header, const Recipe& recipe, const Spelling& spel
     additions_.emplace_back(addition.expression, header_, spelling, Use::value);
     header_.add(std::move(addition.name));
   }
+  const auto is_beyond_ascii = [](const std::string& text) {
+    return !is_ascii(text) && valid_utf8_prefix(text) == text.size();
+  };
+  has_non_ascii_text_ = std::ranges::any_of(recipe.conditions, is_beyond_ascii) ||
+                        std::ranges::any_of(recipe.additions, is_beyond_ascii);
 }
 
 void Derivation::add_columns_read(std::vector<size_t>& columns) const {
@@ -58,7 +64,21 @@ Derivation::Worker::Worker(const Derivation& derivation, size_t regex_memory) : 
   for (const Expression& addition : derivation.additions_) additions_.emplace_back(addition, for_each);
 }
 
+// Text is compared by its bytes, so "Zürich" matches nothing in a Latin-1 file. A file is judged by the first
+// batch that is not ASCII.
+void Derivation::Worker::check_encoding(const Rows& rows) {
+  if (rows.filename() == checked_file_ || is_ascii(rows.source())) return;
+  checked_file_ = rows.filename();
+  if (valid_utf8_prefix(rows.source()) == rows.source().size()) return;
+  std::call_once(derivation_.encoding_noticed_, [&] {
+    add_notice(fmt::format(
+        "{} is not UTF-8, so the expression's text may fail to match; convert it, as with --encoding cp1252",
+        checked_file_ == "-" ? "standard input" : checked_file_));
+  });
+}
+
 Selection Derivation::Worker::apply(Rows& rows, Selection selection, uint32_t* out) {
+  if (derivation_.has_non_ascii_text_) check_encoding(rows);
   const auto drop_faulty = [&] {
     if (!rows.faults().empty()) selection = rows.without_faults(selection, out);
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,10 @@ class Derivation {
     Selection apply(Rows& rows, Selection selection, uint32_t* out);
 
    private:
+    void check_encoding(const Rows& rows);
+
     const Derivation& derivation_;
+    std::string_view checked_file_;
     std::vector<Evaluator> conditions_;
     std::vector<Evaluator> additions_;
   };
@@ -40,6 +44,8 @@ class Derivation {
  private:
   Header header_;
   bool inverted_;
+  bool has_non_ascii_text_ = false;
+  mutable std::once_flag encoding_noticed_;
   std::vector<Expression> conditions_;
   std::vector<Expression> additions_;
 };
