@@ -202,6 +202,9 @@ repeat() { awk -v text="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%
   keeps '1' 'x < "01/02/2024 00:00"' --date-format '%d/%m/%Y %H:%M'
   fails 1 'is not a date' csvfilter --date-format '%m/%d/%Y %H:%M' 'x > 2024-01-01' in.csv
   fails 1 'is not a date' csvfilter --date-format '%d/%m/%Y' 'x > 2024-01-01' in.csv
+  for format in %d/%M/%Y %Y-%M '%d/%m/%Y %H:%m'; do
+    fails 2 '%m is the month and %M the minute' csvfilter --date-format "$format" 'x > 2024-01-01' in.csv
+  done
   fails 2 'cannot use %Z' csvfilter --date-format '%F %Z' 'x > 2024-01-01' in.csv
   cells 86399 86400
   TZ=XXX-9 keeps '2' 'x == 1970-01-02' --date-format %s

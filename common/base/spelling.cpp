@@ -10,7 +10,20 @@
 namespace fanfold {
 namespace {
 
+// With %M mistaken for %m, strptime would put every date in January.
+void check_date_fields(std::string fields) {
+  const auto has = [&](std::string_view any) { return fields.find_first_of(any) != fields.npos; };
+  const char* const hint = "%m is the month and %M the minute";
+  if (has("de") && !has("mbBh")) throw UsageError("--date-format has a day, but no month", hint);
+  if (has("M") && !has("HIkl")) throw UsageError("--date-format has a minute, but no hour", hint);
+  std::erase_if(fields, [](char field) { return field == '%' || field == 'n' || field == 't'; });
+  std::ranges::sort(fields);
+  if (const auto twice = std::ranges::adjacent_find(fields); twice != fields.end())
+    throw UsageError(fmt::format("--date-format has %{} twice", *twice), hint);
+}
+
 void check_date_format(std::string_view format) {
+  std::string fields;
   for (size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 1)) {
     at = format.find_first_not_of(date_field_flags, at + 1);
     if (at == format.npos) throw UsageError("--date-format ends in the middle of a % field");
@@ -19,10 +32,12 @@ void check_date_format(std::string_view format) {
       throw UsageError(fmt::format("--date-format cannot use %{}", format[at]),
                        format[at] == 'Z' ? "%z reads an offset such as +0100; write UTC as it stands" : "");
     }
+    fields += format[at];
   }
-  if (!format.empty() && format.find('%') == format.npos) {
+  if (!format.empty() && fields.empty()) {
     throw UsageError("--date-format has no % field", "31/01/2024 is %d/%m/%Y");
   }
+  check_date_fields(std::move(fields));
 }
 
 }  // namespace
