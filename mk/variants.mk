@@ -6,7 +6,8 @@ AARCH64_LIBRARIES := $(BUILD)/aarch64/libraries/usr/lib/aarch64-linux-gnu
 # The sanitizers replace parts of the C++ library, which therefore stays shared.
 sanitized = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CXX=clang++ STATIC_RUNTIME= SANITIZER=$(1) BATCHED=1 \
   CXXFLAGS='-O1 -Werror -fsanitize=$(2) -fno-sanitize-recover=all'
-ASAN := address,undefined
+# The check of virtual calls writes to a pipe, which would meet the faults that tests inject.
+ASAN := address,undefined -fno-sanitize=vptr
 
 .PHONY: variant-deps check-asan check-tsan check-aarch64
 

@@ -165,10 +165,10 @@ void Backlog::add(Groups& groups) {
 
 void Backlog::hand_over(const PortionTaker& take) {
   Regrouper regrouper(naming_, take);
-  const SortedRuns::Combine keep_all = [](const Range& range, PageWriter& out) {
+  SortedRuns::Combine keep_all = [](const Range& range, PageWriter& out) {
     for (size_t place = 0; place < range.items.size(); ++place) out.add(range.record(place));
   };
-  const SortedRuns::RangeWork regroup = [&](const Range& range) {
+  SortedRuns::RangeWork regroup = [&](const Range& range) {
     range.wait_for_turn();
     regrouper.add(range);
   };

@@ -62,7 +62,7 @@ class KeyTable {
 
   const Head& head_of(uint32_t id) const { return *reinterpret_cast<Head*>(entries_.data() + id * stride_); }
   size_t guess(Keys keys, Probes& probes, uint32_t* ids, uint16_t* unsettled) const;
-  uint32_t search(std::string_view key, Head head, uint64_t hash) const;
+  uint32_t search(std::string_view wanted, Head head, uint64_t hash) const;
   uint32_t add_entry(std::string_view key, Head head);
   void link(uint32_t id, uint64_t hash);
   size_t buckets_for(size_t keys) const;
