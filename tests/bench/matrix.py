@@ -147,6 +147,9 @@ def reading_options() -> list[Job]:
                 Command("csvfilter 'price > 450' {}", "<(tr -d ' ' < stdout)"),
                 Polars=polars_line(f"{stripped}.filter(c('price').cast(pl.Float64) > 450)"),
                 mawk=Command("mawk -F, 'NR == 1 || $5 + 0 > 450' {}", "<(tr -d ' ' < stdout)")),
+        by_hand("-a replace", LOG, "csvproject -c user -a 'added=replace(item, /0+/, \"x\")' {}",
+                Polars=polars_line(f"{text}.select('user', added=c('item').str.replace_all('0+', 'x'))"),
+                DuckDB=duckdb_line("SELECT user, regexp_replace(item, '0+', 'x', 'g') AS added FROM '{}'")),
         by_hand("--pad", medium("ragged"), "csvproject --pad {}", Polars=polars_line(text),
                 xsv="xsv fixlengths -l 5 {}"),
         by_hand("--rejects", medium("ragged"), "csvproject --rejects out {}",
@@ -172,7 +175,7 @@ def reading_options() -> list[Job]:
             "--describe", LOG, Command("csvproject --describe {}", "<(cut -d, -f2,5,6 stdout)"),
             Polars=polars_line(ranges),
             xsv=Command("xsv stats {}", "<(cut -d, -f1,4,5 stdout)")), computes=True),
-        by_hand("--table", LOG, Command("csvproject --table {}", words),
+        by_hand("--table", sample("clicks", 1_000_000), Command("csvproject --table {}", words),
                 Miller=Command("mlr --icsv --opprint cat {}", words), xsv=Command("xsv table {}", words),
                 **{"tsv-utils": Command("tsv-pretty -H -d, {}", words)}),
         replace(by_hand(
