@@ -297,11 +297,19 @@ END
     <(grep -v ,2 in.csv)
 }
 
+@test "in 64M: a million buckets" {
+  without_sanitizers
+  # The first file cannot be made, and by then all have been counted and sorted.
+  fails 1 'part-000000.csv: No space left' traced -P part-000000.csv -e inject=openat:error=ENOSPC \
+    time -f %M -o peak csvfanout -k k -o out --buckets 1000000 -m 64M <<<k
+  (($(tail -n 1 peak) <= 64 * 1024))
+}
+
 @test "in 64M: keys of megabytes" {
-  head -c 3000000 /dev/zero | tr '\0' / >long
-  { echo k && for key in {1..15} {1..15}; do cat long && echo "$key"; done; } >in.csv
+  head -c 4000000 /dev/zero | tr '\0' x >long
+  { echo k && for key in {1..10} {1..10}; do cat long && echo "$key"; done; } >in.csv
   within_64M csvfanout -k k -o out in.csv >paths
   within_64M csvfanout -k k -o out --append in.csv | cmp - paths
-  while read -r path; do tr -s / <"$path" | uniq -c | xargs; done <paths | sort -t/ -k2n |
-    cmp - <(printf '1 k 4 /%d\n' {1..15})
+  while read -r path; do tr -s x <"$path" | uniq -c | xargs; done <paths | sort -tx -k2n |
+    cmp - <(printf '1 k 4 x%d\n' {1..10})
 }

@@ -59,7 +59,7 @@ size_t Groups::ample_text() const {
 
 bool Groups::find_room_for(const LabelledRows& rows) {
   const size_t room = room_for_text(rows.labels);
-  if (text_size_ + rows.bytes() > room) return false;
+  if (text_size_ + rows.bytes() >= room) return false;
   if (text_.size() > room) text_.resize(room);
   return true;
 }
