@@ -20,7 +20,7 @@ $(BUILD)/batches/%.o: $$(wildcard $$*/*.cpp $$*/*.h common/*/*.h)
 	@$(RM) -r $@.units && mkdir -p $@.units
 	scripts/batches $(filter %.cpp,$^) -- $(PROJECT_FLAGS) | while read -r first others; do \
 	  $(CXX) $(PROJECT_FLAGS) $(CXXFLAGS) -Wno-shadow -c -o $@.units/$${first##*/}.o $$first $$others || exit; done
-	$(LD) -r -o $@ $@.units/*.o
+	$(CXX) -r -nostdlib -o $@ $@.units/*.o
 
 check-asan:
 	+$(call sanitized,asan,$(ASAN)) check

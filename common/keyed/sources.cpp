@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
-#include <random>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -22,8 +23,10 @@ Source::File identify(const std::string& name) {
   struct stat status {};
   if (!failure && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
     return {path, static_cast<uint64_t>(status.st_size)};
-  std::random_device random;
-  return {fmt::format("pipe {:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random()), 0};
+  // std::random_device would need glibc 2.36.
+  std::array<uint64_t, 2> random{};
+  if (getentropy(random.data(), sizeof random) != 0) throw_system_error("getentropy");
+  return {fmt::format("pipe {:016x}{:016x}", random[0], random[1]), 0};
 }
 
 // A part of a list may not touch the other parts' files, so the list's names stand for them.

@@ -104,5 +104,6 @@ in_root() {
   grep -q 'GNU LESSER GENERAL PUBLIC LICENSE' share/doc/fanfold/licences/LGPL*
   grep -q Intel share/doc/fanfold/licences/libisal-dev
   oldest=$(grep -oP 'glibc \K[0-9.]+' README)
+  grep -q "glibc $oldest or later" "$ROOT/README.md"
   readelf -V bin/* lib/* | grep -oP 'Name: GLIBC_\K[0-9.]+' | sort -V | tail -n 1 | prints "$oldest"
 }

@@ -135,7 +135,8 @@ TEST_CASE("pipeline: a cut far inside a cell full of rows, or far behind the las
     std::string text = table.header();
     for (int left = 3; left > 0; --left) {
       text += filler(dice.among<std::string>({"y", quote + quote, "12" + quote}));
-      text += quote + filler(dice.among<std::string>({"y", quote + quote})) + quote + table.separator + "z\n";
+      const std::string inner = filler(dice.among<std::string>({"y", quote + quote}));
+      text += fmt::format("{0}{1}{0}{2}z\n", quote, inner, table.separator);
     }
     Input input = input_for(table, dice);
     const Stored file(text);
