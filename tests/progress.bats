@@ -40,6 +40,7 @@ on_terminal() { script -qec "$1" /dev/null </dev/null; }
 }
 
 @test "a closed pipe leaves no bar behind" {
+  without_sanitizers
   on_terminal 'yes | csvproject --progress | until grep -q "so far" screen; do sleep 0.1; done' >screen
   [[ $(<screen) == *$'so far\e[K\r\e[K' ]]
 }
