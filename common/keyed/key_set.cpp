@@ -13,7 +13,7 @@ constexpr size_t piece_size = 16 << 10;
 // Keys that are still together after so many levels have the same hash, and cannot be parted.
 constexpr unsigned most_levels = 8;
 
-void pack_key(std::string_view key, Buffer& out) {
+inline void pack_key(std::string_view key, Buffer& out) {
   char* place = store_varint(out.room(longest_varint + key.size()), key.size());
   out.set_end(copy_padded(place, key.data(), key.size()));
 }
@@ -93,6 +93,8 @@ void KeySet::scatter(Keys keys, Lane Partition::*lane) {
   for (size_t i = 0; i < keys.size(); ++i) {
     Lane& chosen = partitions_[route[i]].*lane;
     pack_key(keys[i], chosen.piece);
+    // The processor does not follow so many streams by itself.
+    __builtin_prefetch(chosen.piece.data() + chosen.piece.size() + padding, 1);
     if (chosen.piece.size() >= piece_size) chosen.flush();
   }
   if (lane == &Partition::asked) route_.put({route, keys.size()});
