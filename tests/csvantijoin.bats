@@ -71,6 +71,30 @@ setup() {
   gives 'b,2\n' csvantijoin -n -k 2 keys data
   save keys '2\n'
   gives 'a,1\n' csvantijoin -n -k 2 keys data
+  save keys 'z,1\n'
+  gives 'b,2\n' csvantijoin -n -N --names k,n -k n keys data
+  fails 2 'not clear*-K' csvantijoin -n -k 2,1 keys data
+  save keys '2,b,\n'
+  gives 'a,1\n' csvantijoin -n -k 2,1 --bare-keys keys data
+  save data '1;a\n1,5;b\n' && save keys '1,50\n'
+  gives '1;a\n' csvantijoin -n -d ';' -k 1 --numeric --decimal-comma keys data
+}
+
+@test "a bare list that a spreadsheet gave separators is refused, and --keys-delimiter reads it" {
+  for list in '2;\r\n3;\r\n' 'sep=;\r\n2\r\n3\r\n'; do
+    save keys "$list"
+    fails 2 "separated by ';'*--keys-delimiter" csvantijoin -k id --bare-keys keys data
+    gives 'id,name\n1,ann\n,eve\n' csvantijoin -k id --bare-keys --keys-delimiter ';' keys data
+  done
+}
+
+@test "--encoding does not garble a key file that is plainly something else" {
+  iconv -t UTF-16 data >wide
+  save keys '2\n3\n'
+  fails 1 'keys: *plain ASCII*--keys-encoding' csvantijoin -k id --encoding UTF-16 --bare-keys keys wide
+  save keys '\xef\xbb\xbf2\n3\n'
+  gives 'id,name\n1,ann\n,eve\n' csvantijoin -k id --encoding UTF-16 --bare-keys keys wide
+  gives 'id,name\n1,ann\n,eve\n' csvantijoin -k id --encoding latin1 --bare-keys keys data
 }
 
 @test "the key file has its own separator, encoding and lines to skip" {
@@ -104,7 +128,8 @@ setup() {
 
 @test "a bad row of the key file stops the run, also under --rejects" {
   save keys 'note,id\nx,2\ny\n'
-  fails 1 'keys:3:' csvantijoin -k id --rejects rejects keys data
+  fails 1 'keys:3:*--pad*--keys-skip' csvantijoin -k id --rejects rejects keys data
+  [[ $stderr != *--rejects* && $stderr != *--rows* ]]
 }
 
 @test "no output may be the key file, and --rest no input" {

@@ -37,6 +37,12 @@ setup() {
     csvfanin -k k --numeric -i --count in
 }
 
+@test "--na does not part equal keys, and -i folds a long value as a short one" {
+  printf 'k\n-999\n-999.0\n' | gives 'k,count\n-999,2\n' csvfanin -k k --numeric --na -999 --count
+  { echo k && printf 'Α\xcc\x81ᄀ\xe1\x85\xa1%.0s' {1..9000} && echo && printf 'ά가%.0s' {1..9000} && echo; } >in
+  gives 'distinct_k\n1\n' csvfanin -i --distinct k in
+}
+
 @test "-i folds the values of --distinct too, and --numeric does not" {
   save in 'v\nPear\nPEAR\n7\n07\n'
   gives 'distinct_v\n3\n' csvfanin -i --numeric --distinct v in
@@ -60,10 +66,12 @@ setup() {
 @test "--min and --max take numbers of any size, and dates as they are written" {
   save in 'n,d\n1e30,2024-01-31T23:00:00-05:00\n-007,2024/02/01\ninf,20240115\nNA,\n'
   gives 'min_n,min_d,max_n,max_d\n-7,20240115,inf,2024-01-31T23:00:00-05:00\n' csvfanin --min n,d --max n,d in
-  save in 'd,n\n31012024,31012024\n01022024,5\n'
-  gives 'max_d,max_n\n01022024,31012024\n' csvfanin --date-format %d%m%Y --max d,n in
-  save in 'd\n2024-01-31\n0\n'
-  fails 1 'column d: numbers such as 0 *"2024-01-31"*--na' csvfanin --max d in
+  save in 'd,n\n310124,9110\n010224,1125\n'
+  gives 'max_d,max_n\n010224,9110\n' csvfanin --date-format %d%m%y --max d,n in
+  echo 320124,1 >>in
+  fails 1 'column d has both dates' csvfanin --date-format %d%m%y --max d in
+  save in 'k,d\na,2024-01-31\na,0\n'
+  fails 1 'key "a": column d has both dates, such as "2024-01-31", and numbers*--na' csvfanin -k k --max d in
   save in 'd\n31/01/2024\n'
   fails 1 'in:2: column d: *not a date*--date-format' csvfanin --max d in
 }
@@ -96,6 +104,10 @@ setup() {
   run --separate-stderr csvfanin --sum v in
   [[ $output == $'sum_v\n6' && $stderr == *'in: '*Total*'--rows 2 '* ]]
   gives 'sum_v\n3\n' csvfanin --sum v --rows 2 in
+  run --separate-stderr csvfanin --sum v in in
+  [[ $stderr == *'in and 1 more: '*'--rows N '* ]]
+  save in 'k,v\n1,1\nTotal,1\n'
+  fails 1 'not a number*row of totals, --rows' csvfanin --sum k in
   save in 'k,v\nTotally,1\n'
   gives 'sum_v\n1\n' csvfanin --sum v in
 }

@@ -56,6 +56,7 @@ spills() {
   sed 's/^x*//' out | diff - <(printf '%s,2\n' {10..29})
   spills csvfanin -N -k n --distinct k --last k in
   sed 's/xx*//' out | diff - <(for n in {10..29}; do echo "$n,1,$n"; done)
+  fails 1 'sixteenth of --memory' csvfanin -m 64M --first k --last k in
   spills csvfilter --unique k in
   head -n 21 in | cmp - out
   spills csvantijoin -k k in in

@@ -88,6 +88,9 @@ parts() {
   csvfanin --count --partial <in >redirected
   fails 1 "direct and linked both hold the same input, $(pwd -P)/in" csvfanin --merge direct linked
   fails 1 'same input' csvfanin --merge direct redirected
+  ln in hard
+  csvfanin --count --partial hard >linked
+  fails 1 'same input' csvfanin --merge direct linked
   csvfanin --count --partial < <(cat in) >piped
   csvfanin --count --partial < <(cat in) >again
   gives 'count\n18\n' csvfanin --merge direct piped again
@@ -104,9 +107,25 @@ parts() {
   fails 1 'different cuts' csvfanin --merge 1 other
   csvfanin --count --part 2/2 --rows 1 --partial in >other
   fails 1 'different cuts' csvfanin --merge 1 other
+  csvfanin --count --part 2/2 --encoding latin1 --partial in >other
+  fails 1 'different cuts' csvfanin --merge 1 other
+  sed -i s/1.5/9.5/ in
+  csvfanin --count --part 2/2 --partial in >other
+  fails 1 'a file changed between them' csvfanin --merge 1 other
   echo c,1,, >>in
   csvfanin --count --part 2/2 --partial in >other
   fails 1 'parts of different inputs' csvfanin --merge 1 other
+}
+
+@test "refused: a part of a list whose file has changed since, but not one whose file is gone" {
+  cp in twin
+  printf 'in\ntwin\n' >list
+  parts 2 --count -T list
+  echo c,1,, >>twin
+  fails 1 "2 is stale: $(pwd -P)/twin has changed" csvfanin --merge 1 2
+  csvfanin --count -T list --part 2/2 --partial -o 2
+  rm twin
+  gives 'count\n13\n' csvfanin --merge 1 2
 }
 
 @test "refused: parts of different lists, and a part touches no other part's file" {
@@ -132,6 +151,9 @@ parts() {
   csvproject -c t,v,d,k in >twin
   csvfanin -k 1 --sum v --partial in >first
   csvfanin -k 1 --sum v --partial twin >second
+  fails 1 'another query' csvfanin --merge first second
+  printf 'a,A\n1,2\n' | csvfanin --sum a --partial >first
+  printf 'a,A\n1,2\n' | csvfanin --sum A --partial >second
   fails 1 'another query' csvfanin --merge first second
 }
 

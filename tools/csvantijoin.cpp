@@ -33,14 +33,17 @@ Usage usage() {
                         {"keys-skip", "N", "drop the first N lines of KEYFILE"}})};
 }
 
-Input key_input(const Arguments& arguments, const Input& data, size_t key_width) {
+Input key_input(const Arguments& arguments, CsvTool& tool, size_t key_width) {
+  const Input& data = tool.table().input();
   Input input;
   input.files = {arguments.operands()[0]};
   input.encoding = arguments.value("keys-encoding").value_or(data.encoding);
   input.reading = data.reading;
   input.reading.separator = separator_from(arguments, "keys-delimiter");
+  // Or else a list of numbers such as 1,5 would be two columns.
+  if (tool.spelling().decimal_comma && !data.reading.has_header && !input.reading.separator)
+    input.reading.separator = tool.table().dialect().separator();
   input.reading.skip = arguments.number("keys-skip");
-  input.reading.option_prefix = "--keys-";
   if (arguments.has("bare-keys")) {
     input.reading.has_header = false;
     if (key_width == 1 && !arguments.has("key-columns") && !input.reading.separator)
@@ -52,10 +55,22 @@ Input key_input(const Arguments& arguments, const Input& data, size_t key_width)
 void read_key_file(const Arguments& arguments, CsvTool& tool, const std::vector<ChosenColumn>& key,
                    Sieve& sieve) {
   const uint64_t bytes_before = counters.bytes_read;
-  Table key_file(key_input(arguments, tool.table().input(), key.size()), tool.resources());
-  const std::vector<size_t> columns =
-      find_key_columns(key_file, arguments.values("key-columns"), tool.table(), key);
-  if (!columns.empty()) sieve.read_keys(key_file, columns);
+  const auto read = [&] {
+    Table key_file(key_input(arguments, tool, key.size()), tool.resources());
+    const std::vector<size_t> columns = find_key_columns(key_file, arguments.values("key-columns"),
+                                                         tool.table(), key, arguments.has("bare-keys"));
+    if (!columns.empty()) sieve.read_keys(key_file, columns);
+  };
+  try {
+    read();
+  } catch (const UsageError& error) {
+    throw UsageError(error.what(), hint_for_key_file(error.hint()));
+  } catch (const Error& error) {
+    throw Error(error.what(), hint_for_key_file(error.hint()));
+  }
+  const std::string& name = arguments.operands()[0];
+  for (const std::string& notice : take_notices())
+    add_notice(notice.starts_with(name) ? notice : name + ": " + notice);
   // Progress and statistics are about the FILEs.
   counters.bytes_read = bytes_before;
   counters.rows_read = counters.rows_skipped = 0;

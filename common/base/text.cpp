@@ -106,12 +106,29 @@ std::string_view normalise(std::string_view text, int flags, std::vector<int32_t
   return {reinterpret_cast<const char*>(work.data()), static_cast<size_t>(size)};
 }
 
-void fold_valid(std::string_view text, Buffer& out) {
-  if (folds_to_lower(text)) return to_lower(text, out);
+void fold_piece(std::string_view text, Buffer& out) {
   std::vector<int32_t> work;
   // Marks are put in order first, since the Greek iota below is a mark that folds to a letter.
   text = normalise(text, UTF8PROC_DECOMPOSE, work);
   out.append(normalise(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE, work));
+}
+
+void fold_valid(std::string_view text, Buffer& out) {
+  if (folds_to_lower(text)) return to_lower(text, out);
+  // Normalising takes sixteen times a text's size, so a long one goes in pieces. These start with a letter
+  // that joins nothing before it, which is any but Hangul's jamo.
+  constexpr size_t piece = 16 << 10;
+  for (size_t at = 0; text.size() > piece && at < text.size();) {
+    const auto [code, size] = first_character(text.substr(at));
+    const bool is_letter =
+        utf8proc_category(code) <= UTF8PROC_CATEGORY_LO && (code < 0x1100 || code >= 0x1200);
+    if (at >= piece && (is_letter || code < 0x80)) {
+      fold_piece(text.substr(0, at), out);
+      text.remove_prefix(std::exchange(at, 0));
+    }
+    at += size;
+  }
+  fold_piece(text, out);
 }
 
 }  // namespace

@@ -13,6 +13,8 @@
 namespace fanfold {
 namespace {
 
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
 // What iconv makes of each byte, in an encoding that extends ASCII by single bytes. It is several times
 // quicker.
 class ByteTable {
@@ -72,6 +74,7 @@ class TextDecoder : public Decoder {
       : encoding_(encoding), converter_(iconv_open("UTF-8", encoding.c_str())) {
     if (converter_ != reinterpret_cast<iconv_t>(-1)) {
       table_ = ByteTable::of(converter_);
+      may_be_mistaken_ = !table_ && has_wide_letters();
       return;
     }
     if (errno != EINVAL) throw_system_error("--encoding");
@@ -83,6 +86,11 @@ class TextDecoder : public Decoder {
 
   void decode(std::string_view& in, std::span<char>& out) override {
     if (in.empty()) return;
+    if (offset_ == 0 && utf8_mark.starts_with(in.substr(0, utf8_mark.size()))) {
+      if (in.size() < utf8_mark.size()) return;
+      read_as_utf8();
+    }
+    may_be_mistaken_ = may_be_mistaken_ && is_ascii(in) && in.find('\0') == in.npos;
     const size_t size = in.size();
     const char* const start = out.data();
     if (table_) table_->convert(in, out);
@@ -101,6 +109,9 @@ class TextDecoder : public Decoder {
   void finish(std::string_view rest, std::span<char>& out) override {
     // Some encodings hold a letter back, in case an accent follows.
     convert(nullptr, nullptr, out);
+    if (may_be_mistaken_ && offset_ + rest.size() > 0)
+      throw Error(fmt::format("this is plain ASCII, not {}", encoding_),
+                  "check the name given to --encoding");
     if (rest.empty()) return;
     throw Error(fmt::format("line {}: the input ends inside a {} character, which starts at byte {}", line_,
                             encoding_, offset_ + 1));
@@ -109,6 +120,25 @@ class TextDecoder : public Decoder {
   size_t memory() const override { return size_t{64} << 10; }
 
  private:
+  // As in UTF-16, where most ASCII text is valid too, and means something else.
+  bool has_wide_letters() {
+    char letter = 'a', room[8];
+    char* from = &letter;
+    size_t left = 1;
+    std::span<char> out(room);
+    const bool is_wide = convert(&from, &left, out) && left == 1;
+    iconv(converter_, nullptr, nullptr, nullptr, nullptr);
+    return is_wide;
+  }
+
+  // The file's own word counts for more than an option that may be meant for other files.
+  void read_as_utf8() {
+    TextDecoder utf8("UTF-8");
+    std::swap(converter_, utf8.converter_);
+    encoding_ = utf8.encoding_;
+    table_.reset();
+  }
+
   bool convert(char** from, size_t* left, std::span<char>& out) {
     char* to = out.data();
     size_t room = out.size();
@@ -126,6 +156,7 @@ class TextDecoder : public Decoder {
   std::string encoding_;
   iconv_t converter_;
   std::optional<ByteTable> table_;
+  bool may_be_mistaken_ = false;
   uint64_t offset_ = 0;
   uint64_t line_ = 1;
   bool after_cr_ = false;

@@ -228,6 +228,8 @@ void BlockWorker::report_faults(const Rows& rows, std::string_view text, uint64_
         fault.hint += "; if it is a note below the table, --rows N reads only the first N rows";
       if (fault.is_cell_count && line <= 30)
         fault.hint += "; if the header is below a title, --skip N drops the first N lines";
+      if (starts_with_total(row))
+        fault.hint = "if this is a row of totals, --rows N reads only the N above it";
       throw error_at(line, {fault.reason, fault.hint});
     }
     cells.append_row(task_.outcome->rejects,

@@ -138,7 +138,8 @@ void Schedule::finish(const Task& task) {
       if (file.reader->leaves_rows_to_later_parts()) {
         file.blank_rows.note_data();
       } else if (file.last_row.is_total) {
-        total_rows_.add(file.reader->name(), file.share.from == 0 ? file.last_row.number : 0);
+        total_rows_.add(file.reader->name(),
+                        file.share.from == 0 && table_.input().files.size() == 1 ? file.last_row.number : 0);
       }
       blank_rows_ += file.blank_rows.above_data;
       closed.push_back(std::move(open_.front()));

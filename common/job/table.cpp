@@ -60,7 +60,7 @@ void Table::name_columns() {
   if (names.empty()) return;
   has_names_ = input_.names || input_.fixed || input_.reading.has_header;
   header_ = Header(std::move(names));
-  header_.set_first_lines(first_.first_lines, first_.first_line);
+  if (input_.reading.has_header) header_.set_first_lines(first_.first_lines, first_.first_line);
 }
 
 char Table::default_out_separator() const {

@@ -33,6 +33,8 @@ class Table {
   // The first file's, and its header as it is written there, unless other names replace it.
   const Dialect& dialect() const { return first_.dialect; }
   const std::string& header_row() const { return first_.header_row; }
+  // What lies above the first file's rows.
+  const Preamble& preamble() const { return first_; }
   char default_out_separator() const;
   // What reading the header added to counters.bytes_read.
   uint64_t bytes_counted() const { return bytes_counted_; }

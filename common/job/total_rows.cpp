@@ -24,10 +24,10 @@ void TotalRows::add(const std::string& file, uint64_t row) {
 
 void TotalRows::give_notice() const {
   if (files_ == 0) return;
-  add_notice(fmt::format(
-      "{}{}: the last row starts with Total, and is counted like any other; --rows {} leaves it out",
-      first_file_, files_ > 1 ? fmt::format(" and {} more", files_ - 1) : "",
-      first_row_ > 0 && files_ == 1 ? std::to_string(first_row_ - 1) : "N"));
+  add_notice(
+      fmt::format("{}{}: the last row starts with Total, and is read like any other; --rows {} leaves it out",
+                  first_file_, files_ > 1 ? fmt::format(" and {} more", files_ - 1) : "",
+                  first_row_ > 0 ? std::to_string(first_row_ - 1) : "N"));
 }
 
 }  // namespace fanfold

@@ -23,7 +23,7 @@ bool starts_with_total(std::string_view row);
 // One notice for all the files that end so.
 class TotalRows {
  public:
-  // `row` is 0 where its number is not known.
+  // `row` is 0 where --rows cannot be given by it.
   void add(const std::string& file, uint64_t row);
   void give_notice() const;
 

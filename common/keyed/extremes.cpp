@@ -37,7 +37,7 @@ template <int Sign>
 class Extreme final : public AggregateOf<Best> {
  public:
   Extreme(std::string source, const Query& query)
-      : source_(std::move(source)), point_(query.point()), prefers_dates_(query.has_date_format) {}
+      : source_(std::move(source)), point_(query.point()), prefers_dates_(query.dates_are_numbers) {}
 
   void add(const Terms& terms, std::span<char* const> groups, size_t offset,
            Workspace& space) const override {
@@ -91,10 +91,10 @@ class Extreme final : public AggregateOf<Best> {
     const bool has_only_number = (best.flags & Best::has_only_number) != 0;
     const std::string_view date =
         (best.flags & Best::has_date) != 0 ? space.heap.view(best.date).substr(rank_size) : "";
-    if (has_only_date && has_only_number) {
-      throw Error(fmt::format("column {}: numbers such as {} cannot be ordered against dates such as {}",
-                              source_, to_string(number_of(best, space), point_), excerpt(date)),
-                  "--na names values that stand for a missing one");
+    if (has_only_number && (has_only_date || (prefers_dates_ && !date.empty()))) {
+      throw Error(fmt::format("column {} has both dates, such as {}, and numbers that are no dates", source_,
+                              excerpt(date)),
+                  "--na names values that mean missing, and -w 'COLUMN >= 1000-01-01' finds their lines");
     }
     if (!date.empty() && !has_only_number && (has_only_date || prefers_dates_)) return date;
     return print((best.flags & Best::has_number) != 0 ? number_of(best, space) : Number::missing(),

@@ -1,5 +1,9 @@
 #include "keyed/group_table.h"
 
+#include <fmt/core.h>
+
+#include "base/error.h"
+
 namespace fanfold {
 namespace {
 
@@ -79,6 +83,10 @@ inline void GroupTable::pile_up(std::string_view key, const char* state) {
   if (measures_.size() > 0) {
     measures_.save(state, payload_, space_);
     space_.arena.clear();
+  }
+  if (key.size() + payload_.size() > runs_.budget().longest_record) {
+    throw Error(fmt::format("a group's key and values take {} bytes, which is over a sixteenth of --memory",
+                            key.size() + payload_.size()));
   }
   pile_.add({key, payload_.view()});
   if (pile_.weight() >= pile_memory_) write_run();

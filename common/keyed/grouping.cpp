@@ -103,6 +103,7 @@ Job Grouping::job() {
   Job job;
   job.demand.valued = bound_.columns_read();
   job.notices_totals = true;
+  job.memory_for_each_thread = measures_.size() * memory_for_each_measure;
   job.make_step = [this](unsigned thread) {
     workers_[thread] = std::make_unique<Worker>(*this);
     return [this, &worker = workers_[thread]](Rows& rows, Selection selection, Parcel&) {

@@ -67,7 +67,9 @@ void fold_values(std::span<std::string_view> values, Buffer& storage) {
 }
 
 KeyEncoder::KeyEncoder(std::vector<size_t> columns, Folding folding, const Spelling& spelling)
-    : columns_(std::move(columns)), folding_(folding), numbers_(spelling) {}
+    : columns_(std::move(columns)),
+      folding_(folding),
+      numbers_({{}, spelling.decimal_comma, spelling.thousands, {}}) {}
 
 Keys KeyEncoder::encode(Rows& rows, Selection selection) {
   const size_t count = selection.size();

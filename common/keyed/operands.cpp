@@ -12,13 +12,9 @@ Operand::Kind kind_needed(Function function) {
                                                                 : Operand::Kind::text;
 }
 
-// As %d%m%Y does, or %m.%Y.
-bool may_spell_numbers(std::string_view format) {
-  return !format.empty() && format.find_first_of("/:") == format.npos && std::ranges::count(format, '.') < 2;
-}
-
 // For the choice of a hint.
 bool resembles_date(std::string_view value) {
+  if (value.size() > 4 && value[value.size() - 4] == '.') return false;
   return std::ranges::count_if(value, [](char byte) { return byte == '/' || byte == '-' || byte == '.'; }) ==
          2;
 }
@@ -26,7 +22,7 @@ bool resembles_date(std::string_view value) {
 }  // namespace
 
 Operands::Operands(const BoundQuery& bound, const Header& header)
-    : format_may_spell_numbers_(may_spell_numbers(bound.spelling.date_format)) {
+    : number_like_date_size_(bound.number_like_date_size) {
   std::map<size_t, Operand*> by_column;
   const auto use = [&](size_t column, Operand::Kind kind) {
     Operand*& operand = by_column[column];
@@ -84,7 +80,7 @@ void Operands::read_ordered(Operand& operand, Rows& rows) const {
                                        : i + operand.typed.number_parser().parse(
                                                  values.subspan(i), rows.arena(), &operand.numbers[i]);
     for (; i < end; ++i) {
-      if (format_may_spell_numbers_ || values[i].size() == 8) read_date(i);
+      if (values[i].size() == number_like_date_size_) read_date(i);
     }
     if (i == values.size()) return;
     operand.numbers[i] = Number::missing();

@@ -46,7 +46,7 @@ class Operands {
   std::deque<Operand> operands_;
   std::vector<const Operand*> by_measure_;
   const Operand* weight_ = nullptr;
-  bool format_may_spell_numbers_;
+  size_t number_like_date_size_;
   Selection selection_;
   uint64_t order_ = 0;
   uint32_t kept_[Rows::max_size];

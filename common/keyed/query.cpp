@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
+#include <unordered_map>
 
 #include "base/error.h"
 #include "table/cell_writer.h"
@@ -31,6 +33,21 @@ void refuse_clashes(const Query& query) {
   for (const Query::Measure& measure : query.measures) output.push_back({0, measure.name, true});
   if (output.size() > max_columns) throw UsageError("the output would have more than 100,000 columns");
   refuse_name_clashes(output);
+}
+
+// As those of %d%m%Y or %m.%Y are.
+std::optional<size_t> size_of_number_like_dates(const Spelling& spelling) {
+  if (spelling.date_format.empty()) return std::nullopt;
+  std::tm widest{};
+  widest.tm_year = 100;
+  widest.tm_yday = 300;
+  widest.tm_mon = widest.tm_mday = widest.tm_hour = widest.tm_min = widest.tm_sec = 11;
+  char text[64 + padding] = {};
+  const size_t size = std::strftime(text, 64, spelling.date_format.c_str(), &widest);
+  Arena arena;
+  Number number;
+  return size > 0 && NumberParser(spelling).parse({text, size}, arena, number) ? std::optional(size)
+                                                                               : std::nullopt;
 }
 
 std::string spell(const Request& request) {
@@ -67,7 +84,12 @@ BoundQuery::BoundQuery(const Request& request, const Table& table, const Derivat
     : spelling(request.spelling) {
   const Header& header = derivation.header();
   key_columns = numbers_of(choose_columns(request.key_lists, header));
-  const auto meaning = [&](size_t column) { return loose_name(header.label(column)); };
+  std::unordered_map<std::string, size_t> uses;
+  for (const std::string& name : header.names()) ++uses[loose_name(name)];
+  const auto meaning = [&](size_t column) {
+    const std::string name = loose_name(header.label(column));
+    return uses[name] > 1 ? fmt::format("{} at {}", name, column + 1) : name;
+  };
   Request meant = request;
   meant.key_lists.clear();
   meant.aggregates.clear();
@@ -101,11 +123,15 @@ BoundQuery::BoundQuery(const Request& request, const Table& table, const Derivat
   if (!condition_columns.empty()) meant.conditions += ", reading";
   for (const size_t column : condition_columns) meant.conditions += ' ' + quoted(meaning(column));
   if (!header.absent()) refuse_clashes(query);
+  if (query.measures.size() > table.resources().memory / 4 / memory_for_each_measure)
+    throw UsageError(fmt::format("{} aggregates need more --memory", query.measures.size()));
 
   query.folding = request.folding;
   query.is_weighted = request.weight.has_value();
   query.decimal_comma = spelling.decimal_comma;
-  query.has_date_format = !spelling.date_format.empty();
+  const std::optional<size_t> date_size = size_of_number_like_dates(spelling);
+  query.dates_are_numbers = date_size.has_value();
+  number_like_date_size = date_size.value_or(std::size("20240131") - 1);
   // An empty input still has its one row without a key, and the names of that row are known.
   const Input& input = table.input();
   query.has_names = header.absent() ? key_columns.empty() && input.reading.has_header : table.has_names();

@@ -43,7 +43,7 @@ struct Query {
   Folding folding;
   bool is_weighted = false;
   bool decimal_comma = false;
-  bool has_date_format = false;
+  bool dates_are_numbers = false;  // as --date-format spells them
   bool has_names = false;
   char separator = ',';
   // The query as options, as they were given and with the names of the columns that they meant. An input
@@ -60,6 +60,9 @@ struct Query {
   std::string header_row(char out_separator) const;
 };
 
+// What a thread needs, at most, to read and hold one aggregate.
+inline constexpr size_t memory_for_each_measure = 1000;
+
 // A query, and the columns of one table that it reads.
 struct BoundQuery {
   Query query;
@@ -67,6 +70,7 @@ struct BoundQuery {
   std::vector<size_t> measure_columns;  // for each measure; 0 for a count
   std::optional<size_t> weight_column;
   Spelling spelling;
+  size_t number_like_date_size;  // of a date that could be taken for a number
 
   BoundQuery(const Request& request, const Table& table, const Derivation& derivation);
   std::vector<size_t> columns_read() const;

@@ -1,7 +1,10 @@
 #include "keyed/results.h"
 
+#include <fmt/core.h>
+
 #include <optional>
 
+#include "base/error.h"
 #include "table/cell_writer.h"
 
 namespace fanfold {
@@ -54,14 +57,15 @@ class GroupWriter {
 
   void add_row(std::string_view key) {
     const size_t start = rows_.size();
-    const auto add_cell = [&](std::string_view value) {
-      char* out = cells_.write_value(rows_.room(CellWriter::room_for(value.size()) + 3), value);
-      *out++ = cells_.separator();
-      rows_.set_end(out);
-    };
-    for (size_t column = 0; column < decoder_.width(); ++column)
-      add_cell(decoder_.take_value(key, group_.space.arena));
-    for (size_t measure = 0; measure < measures_.size(); ++measure) add_cell(group_.result(measure));
+    try {
+      add_cells(key);
+    } catch (const Error& error) {
+      if (decoder_.width() == 0) throw;
+      std::string values;
+      while (!key.empty()) values.append(decoder_.take_value(key, group_.space.arena)) += ',';
+      values.pop_back();
+      throw Error(fmt::format("key {}: {}", excerpt(values), error.what()), error.hint());
+    }
     rows_.set_end(cells_.end_row(rows_.data() + start, rows_.data() + rows_.size()));
     ++row_count_;
   }
@@ -73,6 +77,17 @@ class GroupWriter {
   }
 
  private:
+  void add_cells(std::string_view key) {
+    const auto add_cell = [&](std::string_view value) {
+      char* out = cells_.write_value(rows_.room(CellWriter::room_for(value.size()) + 3), value);
+      *out++ = cells_.separator();
+      rows_.set_end(out);
+    };
+    for (size_t column = 0; column < decoder_.width(); ++column)
+      add_cell(decoder_.take_value(key, group_.space.arena));
+    for (size_t measure = 0; measure < measures_.size(); ++measure) add_cell(group_.result(measure));
+  }
+
   const Measures& measures_;
   KeyDecoder decoder_;
   CellWriter cells_;

@@ -1,52 +1,49 @@
 #include "keyed/sources.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
-#include <unordered_map>
-#include <unordered_set>
+#include <map>
+#include <span>
 
 #include "base/error.h"
-#include "base/varint.h"
+#include "io/path.h"
 #include "keyed/hash.h"
+#include "keyed/source_files.h"
 
 namespace fanfold {
 namespace {
 
-Source::File identify(const std::string& name) {
-  std::error_code failure;
-  const std::filesystem::path path = std::filesystem::canonical(name == "-" ? "/dev/stdin" : name, failure);
-  struct stat status {};
-  if (!failure && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
-    return {path, static_cast<uint64_t>(status.st_size)};
-  // std::random_device would need glibc 2.36.
-  std::array<uint64_t, 2> random{};
-  if (getentropy(random.data(), sizeof random) != 0) throw_system_error("getentropy");
-  return {fmt::format("pipe {:016x}{:016x}", random[0], random[1]), 0};
+uint64_t this_host() {
+  utsname names{};
+  uname(&names);
+  return hash_bytes(names.nodename);
 }
 
-// A part of a list may not touch the other parts' files, so the list's names stand for them.
-uint64_t hash_of_whole(const Input& input) {
-  Buffer text;
+void mix(uint64_t& hash, std::string_view text) { hash = hash_bytes(fmt::format("{} {}", hash, text)); }
+
+void describe_whole(const Input& input, Source& source) {
+  const Reading& reading = input.reading;
+  mix(source.whole,
+      fmt::format("{} {} {} {} {} {} {} {}", input.from_list, reading.skip.value_or(0),
+                  input.rows.value_or(UINT64_MAX), reading.has_header, reading.rules.pad,
+                  reading.separator.value_or('\0'), reading.quote.value_or('\0'), input.encoding));
+  for (const std::string& name : input.names.value_or(std::vector<std::string>())) mix(source.whole, name);
   const std::filesystem::path here = std::filesystem::current_path();
   for (const std::string& name : input.files) {
-    const Source::File file =
-        input.from_list ? Source::File{(here / name).lexically_normal(), 0} : identify(name);
-    append_sized(text, file.path);
-    append_varint(text, file.size);
+    if (!input.from_list) {
+      const SourceFile file = SourceFile::of(name);
+      mix(source.whole, fmt::format("{} {}", file.size, file.path));
+      mix(source.stamps, std::to_string(file.stamp));
+      continue;
+    }
+    // A part of a list may look at the first file, whose path shows a link that has moved, and at no other.
+    const std::optional<std::string> physical =
+        &name == input.files.data() ? physical_path(name) : std::nullopt;
+    mix(source.whole, physical.value_or((here / name).lexically_normal()));
   }
-  const Reading& reading = input.reading;
-  for (const uint64_t setting :
-       {uint64_t{input.from_list}, reading.skip.value_or(0), input.rows.value_or(UINT64_MAX),
-        uint64_t{reading.has_header}, uint64_t{input.encoding.empty()},
-        uint64_t{static_cast<uint8_t>(reading.quote.value_or(0))}}) {
-    append_varint(text, setting);
-  }
-  return hash_bytes(text.view());
 }
 
 struct Entry {
@@ -86,16 +83,32 @@ class Merger {
     }
   }
 
-  void refuse_shared_files() const {
-    std::unordered_map<std::string_view, const Entry*> readers;
-    for (const Entry& entry : entries_) {
-      for (const Source::File& file : entry.source.files) {
-        const Entry& other = *readers.try_emplace(file.path, &entry).first->second;
-        if (&other == &entry || (other.source.is_part() && entry.source.is_part())) continue;
-        throw Error(fmt::format("{} both hold the same input, {}", both(other, entry),
-                                file.path.starts_with('/') ? file.path : "a pipe"));
-      }
+  // Parts of a file agree on its size, and those from one host on its stamp. Parts of a list know nothing of
+  // each other's files, so these are looked at now, where they can be.
+  void refuse_stale_parts() const {
+    constexpr auto hint = "make every part anew that is older than its input";
+    std::map<uint64_t, const Entry*> by_host;
+    const uint64_t host = this_host();
+    for (const Entry& entry : parts_) {
+      const Source& source = entry.source;
+      const Entry& neighbour = *by_host.try_emplace(source.host, &entry).first->second;
+      if (neighbour.source.stamps != source.stamps)
+        throw Error(fmt::format("{} are parts of different inputs: a file changed between them",
+                                both(neighbour, entry)),
+                    hint);
+      if (!source.is_from_list) continue;
+      for_each_source_file(source.files, [&](const SourceFile& then) {
+        const std::optional<SourceFile> now = then.is_pipe() ? std::nullopt : SourceFile::find(then.path);
+        if (!now || (now->size == then.size && (source.host != host || now->stamp == then.stamp))) return;
+        throw Error(fmt::format("{} is stale: {} has changed since", names_[entry.state], then.path), hint);
+      });
     }
+  }
+
+  void refuse_shared_files() const {
+    // By path, and by stamp for hard links. Hashes suffice, since a false alarm is no wrong result.
+    refuse_shared([](const SourceFile& file) { return hash_bytes(file.path); }, false);
+    refuse_shared([](const SourceFile& file) { return file.stamp; }, true);
   }
 
   bool has_all_parts() const { return parts_.empty() || parts_.size() == parts_[0].source.part.count; }
@@ -114,27 +127,48 @@ class Merger {
     MergedSources merged;
     merged.numbers.resize(names_.size());
     // All the parts together are one whole input, which may then meet others.
-    const bool joins_parts = has_all_parts();
+    for (Entry& entry : has_all_parts() ? parts_ : std::span<Entry>()) {
+      Source whole;
+      whole.files = std::move(entry.source.files);
+      entry.source = std::move(whole);
+    }
     for (Entry& entry : entries_) {
       std::vector<uint64_t>& numbers = merged.numbers[entry.state];
       numbers.resize(std::max(numbers.size(), entry.number + 1));
       numbers[entry.number] = merged.sources.size();
       merged.sources.push_back(std::move(entry.source));
     }
-    if (joins_parts) join_parts(merged.sources);
     return merged;
   }
 
  private:
-  // They stay several sources, for their order, but each file is listed once.
-  static void join_parts(std::vector<Source>& sources) {
-    std::unordered_set<std::string> listed;
-    for (Source& source : sources) {
-      if (!source.is_part()) continue;
-      std::erase_if(source.files, [&](const Source::File& file) { return !listed.insert(file.path).second; });
-      source.part = {};
-      source.whole = 0;
+  void refuse_shared(uint64_t (*identity)(const SourceFile&), bool only_links) const {
+    struct Use {
+      uint64_t file;
+      uint32_t entry;
+      bool counts;
+
+      auto operator<=>(const Use&) const = default;
+    };
+    std::vector<Use> uses;
+    for (uint32_t entry = 0; entry < entries_.size(); ++entry) {
+      for_each_source_file(entries_[entry].source.files, [&](const SourceFile& file) {
+        uses.push_back({identity(file), entry, !only_links || file.has_other_names});
+      });
     }
+    std::sort(uses.begin(), uses.end());
+    const auto twice = std::ranges::adjacent_find(uses, [&](const Use& one, const Use& other) {
+      if (one.file != other.file || !(one.counts || other.counts)) return false;
+      const Entry &first = entries_[one.entry], &second = entries_[other.entry];
+      return first.state != second.state && !(first.source.is_part() && second.source.is_part());
+    });
+    if (twice == uses.end()) return;
+    const Entry& later = entries_[twice[1].entry];
+    for_each_source_file(later.source.files, [&](const SourceFile& file) {
+      if (identity(file) != twice->file) return;
+      throw Error(fmt::format("{} both hold the same input, {}", both(entries_[twice->entry], later),
+                              file.is_pipe() ? "a pipe" : file.path));
+    });
   }
 
   std::string both(const Entry& one, const Entry& other) const {
@@ -150,9 +184,14 @@ class Merger {
 
 Source source_of(const Input& input) {
   Source source;
-  for (const FileShare& share : shares_of(input)) source.files.push_back(identify(input.files[share.file]));
+  SourceFileWriter files;
+  for (const FileShare& share : shares_of(input)) files.add(SourceFile::of(input.files[share.file]));
+  source.files = files.take();
   source.part = input.part.value_or(Part{});
-  if (source.is_part()) source.whole = hash_of_whole(input);
+  if (!source.is_part()) return source;
+  source.host = this_host();
+  source.is_from_list = input.from_list;
+  describe_whole(input, source);
   return source;
 }
 
@@ -160,6 +199,7 @@ MergedSources merge_sources(const std::vector<std::string>& names, std::vector<s
                             bool for_result) {
   Merger merger(names, std::move(sources));
   merger.refuse_strange_parts();
+  merger.refuse_stale_parts();
   merger.refuse_shared_files();
   if (for_result && !merger.has_all_parts()) merger.refuse_gaps();
   return merger.result();

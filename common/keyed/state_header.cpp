@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/varint.h"
+#include "keyed/source_files.h"
 
 namespace fanfold {
 namespace {
@@ -20,7 +21,7 @@ void visit(Header& header, Codec& codec) {
     codec.text(measure.name);
   });
   for (auto* flag : {&query.folding.ignores_case, &query.folding.numeric, &query.is_weighted,
-                     &query.decimal_comma, &query.has_date_format, &query.has_names}) {
+                     &query.decimal_comma, &query.dates_are_numbers, &query.has_names}) {
     codec.number(*flag);
   }
   codec.number(query.separator);
@@ -28,10 +29,10 @@ void visit(Header& header, Codec& codec) {
     codec.number(source.part.index);
     codec.number(source.part.count);
     codec.number(source.whole);
-    codec.list(source.files, [&](auto& file) {
-      codec.text(file.path);
-      codec.number(file.size);
-    });
+    codec.number(source.stamps);
+    codec.number(source.host);
+    codec.number(source.is_from_list);
+    codec.text(source.files);
   });
 }
 
@@ -82,6 +83,7 @@ StateHeader StateHeader::load(std::string_view bytes) {
   Loader loader{ByteReader(bytes)};
   visit(header, loader);
   if (!loader.in.rest().empty() || !makes_sense(header)) throw Malformed{};
+  for (const Source& source : header.sources) for_each_source_file(source.files, [](const SourceFile&) {});
   return header;
 }
 

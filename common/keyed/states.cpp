@@ -12,8 +12,8 @@ namespace fanfold {
 namespace {
 
 // Takes `size` bytes that follow the `offset` bytes which gave that size.
-std::string_view take(FrameReader& reader, size_t offset, uint64_t size, size_t memory) {
-  if (size > memory / 4)
+std::string_view take(FrameReader& reader, size_t offset, uint64_t size, size_t limit) {
+  if (size > limit)
     throw Error(fmt::format("{} holds an entry of {} bytes, which needs more --memory", reader.name(), size));
   const std::string_view bytes = reader.peek(offset + size);
   if (bytes.size() < offset + size) throw Malformed{};
@@ -34,10 +34,13 @@ void blaming(const FrameReader& reader, Work work) {
 
 void write_state(const StateHeader& header, const Measures& measures, SortedRuns& runs, Output& output) {
   FrameWriter frames(output);
-  Buffer fields, start;
-  header.save(fields);
-  append_sized(start, fields.view());
-  frames.write(start.view());
+  {
+    Buffer fields, size;
+    header.save(fields);
+    append_varint(size, fields.size());
+    frames.write(size.view());
+    frames.write(fields.view());
+  }
   runs.merge(combining(measures), [&]() -> SortedRuns::RangeWork {
     auto accumulator = std::make_shared<Accumulator>(measures);
     accumulator->space.saves_one_source = header.query.has_orders() && header.sources.size() == 1;
@@ -93,7 +96,7 @@ std::string_view States::take_header(FrameReader& reader) const {
   const std::string_view start = reader.peek(longest_varint);
   ByteReader sizes(start);
   const uint64_t size = sizes.varint();
-  return take(reader, start.size() - sizes.rest().size(), size, resources_.memory);
+  return take(reader, start.size() - sizes.rest().size(), size, resources_.memory / 4);
 }
 
 void States::read(const Measures& measures, SortedRuns& runs) {
@@ -121,7 +124,8 @@ void States::read_records(size_t state, FrameReader& reader, const Measures& mea
     ByteReader sizes(start);
     const auto key_size = sizes.varint<uint32_t>();
     const uint64_t size = key_size + uint64_t{sizes.varint<uint32_t>()};
-    const std::string_view bytes = take(reader, start.size() - sizes.rest().size(), size, resources_.memory);
+    const std::string_view bytes =
+        take(reader, start.size() - sizes.rest().size(), size, runs.budget().longest_record + 1024);
     Record record{{bytes.data(), key_size}, {bytes.data() + key_size, size - key_size}};
     if (count > 0 && record.key <= last_key.view()) throw Malformed{};
     last_key.resize(key_size);

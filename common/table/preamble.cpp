@@ -40,10 +40,9 @@ class PreambleReader {
 
   void refuse_nul(size_t start, std::string_view row) const {
     if (row.find('\0') == row.npos) return;
-    throw head_.error_at(
-        start, "the first row holds NUL bytes: the file may be UTF-16, a zip archive or a workbook",
-        fmt::format("{}encoding UTF-16 reads the first; unzip the second, and save the third as CSV",
-                    reading_.option_prefix));
+    throw head_.error_at(start,
+                         "the first row holds NUL bytes: the file may be UTF-16, a zip archive or a workbook",
+                         "--encoding UTF-16 reads the first; unzip the second, and save the third as CSV");
   }
 
   // Before any line is skipped or grows too long.
@@ -99,9 +98,7 @@ class PreambleReader {
     }
     if (even.size() == 1) return even[0];
     if (even.empty()) refuse_title_under(usual_separators, first_row);
-    throw head_.error_at(
-        first_row, fmt::format("the separator could be {}", spelt),
-        fmt::format("say which with {}", reading_.option_prefix == "--" ? "-d" : "--keys-delimiter"));
+    throw head_.error_at(first_row, fmt::format("the separator could be {}", spelt), "say which with -d");
   }
 
   void refuse_title(size_t first_row, const Dialect& dialect) {
@@ -127,8 +124,7 @@ class PreambleReader {
     const uint64_t lines = head_.lines() + count_line_ends(head_.text().substr(0, header));
     throw head_.error_at(first_row,
                          fmt::format("this looks like a title, and line {} like the header", lines + 1),
-                         fmt::format("{0}skip {1} drops the title; {0}skip 0 says that there is none",
-                                     reading_.option_prefix, lines));
+                         fmt::format("--skip {0} drops the title; --skip 0 says that there is none", lines));
   }
 
   void take_first_row(size_t start, Preamble& preamble) {
@@ -142,12 +138,12 @@ class PreambleReader {
     preamble.width = preamble.filled_width = values.size();
     while (preamble.filled_width > 0 && values[preamble.filled_width - 1].empty()) --preamble.filled_width;
     preamble.first_row_size = row.text.size();
+    preamble.first_lines = first_lines(head_.text().substr(start, 64 << 10));
     if (!reading_.has_header) return;
 
     preamble.names = std::move(values);
     preamble.header_row = row.text;
     preamble.first_line = head_.lines() + count_line_ends(head_.text().substr(0, start)) + 1;
-    preamble.first_lines = first_lines(head_.text().substr(start, 64 << 10));
     // The LF of a CRLF is not waited for.
     const size_t end = start + row.text.size();
     head_.drop(std::min(head_.text().size(), end + 1 + head_.text().substr(end).starts_with("\r\n")));

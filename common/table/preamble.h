@@ -19,8 +19,7 @@ struct Reading {
   std::optional<uint64_t> skip;
   bool keep_spaces = false;
   RowRules rules;
-  bool header_only = false;          // no row is wanted, so none is waited for without need
-  std::string option_prefix = "--";  // for hints: a key file has options of its own
+  bool header_only = false;  // no row is wanted, so none is waited for without need
 };
 
 // All that lies above a file's data rows.
