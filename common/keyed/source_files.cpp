@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <random>
+#include <array>
 
+#include "base/error.h"
 #include "base/varint.h"
 #include "io/path.h"
 #include "keyed/hash.h"
@@ -23,8 +25,10 @@ std::optional<SourceFile> SourceFile::find(const std::string& name) {
 
 SourceFile SourceFile::of(const std::string& name) {
   if (std::optional<SourceFile> file = find(name)) return std::move(*file);
-  std::random_device random;
-  return {fmt::format("pipe {:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random())};
+  // std::random_device would need glibc 2.36.
+  std::array<uint64_t, 2> random{};
+  if (getentropy(random.data(), sizeof random) != 0) throw_system_error("getentropy");
+  return {fmt::format("pipe {:016x}{:016x}", random[0], random[1])};
 }
 
 void SourceFileWriter::add(const SourceFile& file) {
