@@ -33,7 +33,7 @@ $(AARCH64_LIBRARIES):
 	scripts/unpack-foreign-packages arm64 $(BUILD)/aarch64/libraries \
 	  libcsv-dev libcsv3 libisal-dev libisal2 libre2-dev libzstd-dev libutf8proc-dev
 
-$(BUILD)/tests/pipeline: $(call objects,tests/unit/main.cpp tests/unit/pipeline_test.cpp) $(COMMON)
+$(BUILD)/tests/pipeline: $(call objects,$(patsubst %,tests/unit/%.cpp,main marks_test pipeline_test)) $(COMMON)
 	$(link)
 
 # The scanner's tests, on NEON and with an unsigned char, need the library only up to the job layer.
