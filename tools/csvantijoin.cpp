@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/counters.h"
@@ -70,7 +72,7 @@ void read_key_file(const Arguments& arguments, CsvTool& tool, const std::vector<
   }
   const std::string& name = arguments.operands()[0];
   for (const std::string& notice : take_notices())
-    add_notice(notice.starts_with(name) ? notice : name + ": " + notice);
+    add_notice(notice.starts_with(name) ? notice : fmt::format("{}: {}", name, notice));
   // Progress and statistics are about the FILEs.
   counters.bytes_read = bytes_before;
   counters.rows_read = counters.rows_skipped = 0;

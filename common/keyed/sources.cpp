@@ -148,7 +148,7 @@ class Merger {
       uint32_t entry;
       bool counts;
 
-      auto operator<=>(const Use&) const = default;
+      auto operator<=>(const Use&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
     };
     std::vector<Use> uses;
     for (uint32_t entry = 0; entry < entries_.size(); ++entry) {
