@@ -313,3 +313,25 @@ END
   while read -r path; do tr -s x <"$path" | uniq -c | xargs; done <paths | sort -tx -k2n |
     cmp - <(printf '1 k 4 x%d\n' {1..10})
 }
+
+@test "in 64M: first rows of megabytes get their quotes" {
+  head -c 3000000 /dev/zero | tr '\0' x >long
+  for key in {1..6} {1..6}; do echo -n "$key,;" && cat long && echo; done >in.csv
+  within_64M csvfanout -q -n -d , -k 1 -o out --append --stats in.csv 2>stats
+  grep -E ' [0-9.]+ MB spilled' stats
+  cat out/* | tr -s x | cmp - <(for key in {1..6}; do printf '%s\n' "$key,\";x\"" "$key,;x"; done)
+}
+
+@test "in 64M: a foreign file is found among a million" {
+  without_sanitizers
+  csvfanout -q -k k -o out <<<k
+  seq -f '%07.0f.csv,1,x,' 1000000 >>out/.manifest
+  touch out/{0000001..0000020}.csv
+  # It takes two passes, and the hashes of these names fall into one each.
+  for name in a b; do
+    touch "out/$name"
+    fails 1 "out/$name: was not written" csvfanout -k k -o out -m 64M <<<k
+    rm "out/$name"
+  done
+  within_64M csvfanout -k k -o out --append <<<k
+}
