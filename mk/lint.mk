@@ -11,7 +11,7 @@ lint-deps:
 	scripts/install-packages $(LINT_PACKAGES)
 
 lint-format:
-	@clang-format --dry-run -Werror $(call TRACKED,*.cpp *.h *.c)
+	@clang-format --dry-run -Werror $(call TRACKED,*.cpp *.h)
 
 lint-shell:
 	@{ git ls-files '*.bats' '*.bash' '*.sh'; git grep -lE '^#!.*[/ ](ba)?sh$$' -- ':!*.md' ':!man'; } | sort -u | \

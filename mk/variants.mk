@@ -1,7 +1,7 @@
 # The same tests in other builds, each in a folder of its own.
 VARIANT_PACKAGES := clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user
 THREADED_TESTS := $(patsubst %,tests/%.bats,unit errors compression parts several_files slow_pipes progress \
-  describe long_inputs mkfilelist csvantijoin csvfanin states keyed_memory csvfanout)
+  describe long_inputs mkfilelist csvantijoin csvfanin states csvfanout)
 AARCH64_LIBRARIES := $(BUILD)/aarch64/libraries/usr/lib/aarch64-linux-gnu
 
 # The sanitizers replace parts of the C++ library, which therefore stays shared.

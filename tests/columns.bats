@@ -35,6 +35,7 @@ chooses() {
 @test "an unknown column is a wrong command line, and the nearest name is offered" {
   save t.csv 'SERIALNO,AGEP\n1,2\n'
   fails 2 'no column is named "age"*nearest is "AGEP"' csvproject -c age t.csv
+  fails 2 'nearest is "STATE"' csvproject -c ST <<<RT,STATE
   [[ -z $output ]]
   fails 2 'no column is named "serial"*"SERIALNO"' csvproject -x serial t.csv
   fails 2 'there is no column 3' csvproject -c 1-3 t.csv

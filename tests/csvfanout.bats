@@ -36,6 +36,8 @@ repeat() {
   prints 'a,"x;y"' 'a,x;y' <out/a.csv
   prints 'b,1' 'b,x;y' <out/b.csv
   cut -d, -f3 out/.manifest | prints key_1 a b
+  csvfanout -q -n -d , --keep-spaces -k 1 -o out <<<'a, x;y '
+  prints 'a," x;y "' <out/a.csv
   printf 'k,v;w\na,1\n' >in.csv
   csvfanout -q -d , -k k -o out in.csv
   prints 'k,"v;w"' a,1 <out/a.csv

@@ -3,7 +3,7 @@ load helpers
 
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
-  "$FANFOLD_BUILD/tests/generate" many-groups 2000000 >groups
+  [[ -n ${FANFOLD_SANITIZER:-} ]] || "$FANFOLD_BUILD/tests/generate" many-groups 2000000 >groups
 }
 
 setup() {

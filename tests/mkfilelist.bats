@@ -226,7 +226,9 @@ C
 @test "--pairs" {
   make_files a/{x,sub/y} b/x
   gives 'a/sub/y\tout/sub/y.out\na/x\tout/x.out\n' mkfilelist a --relative --pairs out/
-  mkfilelist a | mkfilelist -T - -g y --pairs out | cut -f2 | prints out/sub/y.out
+  mkfilelist a | mkfilelist -T - -g y --pairs out a | cut -f2 | prints out/sub/y.out
+  for share in a b; do mkfilelist $share -g x | mkfilelist -T - --pairs out; done | cut -f2 | prints out/{a,b}/x.out
+  echo /far/x | gives '/far/x\tout/far/x.out\n' mkfilelist -T - --pairs out
   mkfilelist --construct '{a,b}/sub/y' --pairs out | cut -f2 | prints out/a/sub/y.out
   fails 1 'a/x and b/x would both have the output out/x.out' mkfilelist a b --relative --pairs out --part 1/3
   printf '%s\n' a ../b | fails 1 'outside out' mkfilelist -T - --pairs out

@@ -46,6 +46,6 @@ on_terminal() { script -qec "$1" /dev/null </dev/null; }
 }
 
 @test "there is none with --no-progress, or where the rows go to the terminal" {
-  feed='{ echo a,b; sleep 1.3; }'
-  on_terminal "$feed | csvproject --no-progress >out & $feed | csvproject; wait" | prints $'a,b\r'
+  feed='{ echo a,b; echo 1,2; sleep 1.3; }'
+  on_terminal "$feed | csvproject --no-progress >out & $feed | csvproject; wait" | prints $'a,b\r' $'1,2\r'
 }

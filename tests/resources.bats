@@ -28,7 +28,13 @@ SCRIPT
 }
 
 @test "by default there is one for each CPU that the process may use" {
-  (($(./threads) <= $(nproc)))
+  threads=$(./threads)
+  # A cgroup's quota may allow fewer.
+  if grep -qsE '^[0-9]' /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us; then
+    ((threads <= $(nproc)))
+  else
+    ((threads == $(nproc)))
+  fi
   gives '1\n' taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" ./threads
 }
 

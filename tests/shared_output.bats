@@ -120,7 +120,7 @@ survivors_only() {
   fails 1 'its name template is %k.csv, not x%k.csv' append -k k --name x%k.csv
   fails 1 'its header differs' append -k k -c v,k
   fails 1 'its header differs' append -k k -N
-  fails 1 'its separator is' append -k k -D ';'
+  fails 1 'its separator differs' append -k k -D ';'
   fails 2 'header-once' append -k k --header-once
   diff -r before out
   csvfanout -q -k k,v --name %1 -o out in.csv
@@ -157,4 +157,24 @@ survivors_only() {
     sed -E 's/^ *([0-9]+) (.*)/\2,\1/'; } | sort | cmp - expected
   sort one-each.csv | cmp - expected
   sort several.csv | cmp - expected
+}
+
+@test "--append refuses a key that is computed or read in another way" {
+  save in.csv 'k,v\na,1\n'
+  csvfanout -q -a 'g=lower(k)' -k g --buckets 2 -o out in.csv
+  append() { csvfanout -q -k g --buckets 2 -o out --append "$@"; }
+  fails 1 'other --add expressions' append -a g=v in.csv
+  fails 1 'computed by --add' append <<<$'k,v,g\na,1,a'
+  fails 1 'its folding is none, not spaces' append -a 'g=lower(k)' --keep-spaces in.csv
+  gives '' append -a 'g=lower(k)' in.csv
+}
+
+@test "a job without a header must be as wide as the sink, and a wrong header is refused before the work" {
+  save sink 'k,v\na,1\n'
+  fails 1 'header differs' csvproject -n --sink sink <<<1,2,3
+  fails 1 'header differs' csvproject -n --sink sink <<<'1;2'
+  fails 1 'header differs' csvproject -N --sink sink <<<$'v,k\n1,a'
+  fails 1 'header differs' timeout 60 csvproject --sink sink < <(yes x,y)
+  gives '' csvproject -N --sink sink <<<$'k,v\nb,2'
+  prints k,v a,1 b,2 <sink
 }

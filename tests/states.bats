@@ -40,7 +40,7 @@ parts() {
   gives "$RESULT" csvfanin --merge "$BATS_TEST_DIRNAME"/fixtures/state-v1-part-{2,1}
 }
 
-@test "a state's records are those of version 1 on any threads and processor" {
+@test "a state's records are still those of version 1" {
   csvfanin "${ALL[@]}" --part 2/2 --partial in >new
   # The records end a state, but for an empty frame of 12 bytes.
   cmp <(tail -c 180 new | head -c 168) <(tail -c 180 "$BATS_TEST_DIRNAME/fixtures/state-v1-part-2" | head -c 168)

@@ -70,3 +70,7 @@ load helpers
   { echo a,b && yes 1,x | head -n 999 && echo 123,y && echo 123456,z; } >t.csv
   csvproject --table t.csv | sed -n '1p;1001,$p' | prints 'a    b' '123  y' '123456  z'
 }
+
+@test "a first cell that starts like a compressed file reads back" {
+  printf 'a,BZh91AY&SY\n1,2\n' | csvproject -c 2,1 | gives 'BZh91AY&SY,a\n2,1\n' bash -c 'csvproject | tr -d \"'
+}

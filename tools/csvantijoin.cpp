@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "cli/csv_tool.h"
 #include "cli/run.h"
+#include "io/path.h"
 #include "keyed/key_file.h"
 #include "keyed/sieve.h"
 
@@ -70,7 +71,7 @@ void read_key_file(const Arguments& arguments, CsvTool& tool, const std::vector<
   } catch (const Error& error) {
     throw Error(error.what(), hint_for_key_file(error.hint()));
   }
-  const std::string& name = arguments.operands()[0];
+  const std::string name = shown_input(arguments.operands()[0]);
   for (const std::string& notice : take_notices())
     add_notice(notice.starts_with(name) ? notice : fmt::format("{}: {}", name, notice));
   // Progress and statistics are about the FILEs.

@@ -130,7 +130,7 @@ void merge(const Arguments& arguments) {
 }
 
 void csvfanin(const Arguments& arguments) {
-  arguments.refuse_together("partial", {"sink", "table", "header-once"});
+  arguments.refuse_together("partial", {"sink", "table", "header-once", "out-delimiter", "no-header-out"});
   arguments.require_with("weight", {"count", "sum", "mean"});
   arguments.has("merge") ? merge(arguments) : aggregate(arguments);
 }

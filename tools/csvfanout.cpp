@@ -48,7 +48,7 @@ std::string folder_from(const Arguments& arguments) {
 Scheme scheme_from(const Arguments& arguments) {
   const Bucket buckets = arguments.number("buckets", 1, UINT32_MAX).value_or(0);
   return {arguments.value("name").value_or(buckets > 0 ? "part-%b.csv" : "%k.csv"), buckets,
-          folding_from(arguments), spelling_from(arguments)};
+          folding_from(arguments), spelling_from(arguments), arguments.has("keep-spaces")};
 }
 
 // Without a header to look at, a range or a pattern may stand for any number of columns.
@@ -81,9 +81,9 @@ void refuse_files_inside(const std::string& folder, const Arguments& arguments, 
   for (const FileShare& share : shares_of(input)) {
     const std::string& file = input.files[share.file];
     if (!is_within(physical_path(file == "-" ? "/proc/self/fd/0" : file).value_or(""), physical)) continue;
-    throw UsageError(fmt::format("{} is both an input and inside the output folder {}",
-                                 file == "-" ? "standard input" : file, folder),
-                     "give -o another folder");
+    throw UsageError(
+        fmt::format("{} is both an input and inside the output folder {}", shown_input(file), folder),
+        "give -o another folder");
   }
 }
 
@@ -92,7 +92,7 @@ Heading heading_for(const CsvTool& tool, std::string_view header_row) {
   const char separator = tool.out_separator();
   if (start == Destination::Start::header && !header_row.empty())
     return {take_guarded_first_row(header_row, separator), separator};
-  return {"", separator, start != Destination::Start::continuation};
+  return {"", separator, start != Destination::Start::continuation, tool.destination().keeps_spaces};
 }
 
 void csvfanout(const Arguments& arguments) {
@@ -123,14 +123,20 @@ void csvfanout(const Arguments& arguments) {
   plan.key = numbers_of(choose_columns(arguments.values("key"), tool.header()));
   if (tool.header().absent()) plan.key.resize(std::clamp(last_named_column, plan.key.size(), max_columns));
   plan.heading = heading_for(tool, projection.header_row());
-  plan.terms = terms_of(plan.scheme, tool.header(), plan.key, projection.columns(), plan.heading);
+  plan.terms = terms_of(plan.scheme, tool.header(), plan.key, projection.columns(), plan.heading,
+                        arguments.values("add"));
 
   FanOut fan_out(std::move(plan));
   tool.run(fan_out.job(projection));
   fan_out.finish([&](std::string_view name) {
     if (prints) paths.add(name);
   });
-  if (prints) paths.print();
+  try {
+    if (prints) paths.print();
+  } catch (const Error& error) {
+    throw Error(error.what(),
+                "only the list of paths failed: the folder is written, and its .manifest has them");
+  }
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ void write_about_columns(CsvTool& tool, bool describes) {
 
 void csvproject(const Arguments& arguments) {
   arguments.refuse_together("fixed", {"layout"});
-  arguments.refuse_together("list", {"describe"});
+  arguments.refuse_together("list", {"describe", "sink"});
   arguments.require_with("layout-base", {"layout"});
   arguments.require_with("bytes", {"fixed", "layout"});
   Input input = input_from(arguments, arguments.operands());

@@ -65,9 +65,10 @@ void check_combinations(const Arguments& arguments) {
   arguments.require_with("missing", {"construct"});
   arguments.require_with("split", {"output"});
   arguments.require_with("by", {"part", "split"});
-  if (!arguments.operands().empty() && (arguments.has("construct") || arguments.has("files-from"))) {
+  const size_t folders = arguments.has("files-from") && arguments.has("pairs") ? 1 : 0;
+  if (arguments.operands().size() > folders && (arguments.has("construct") || arguments.has("files-from"))) {
     throw UsageError(
-        "no DIR goes with --construct or --files-from: " + excerpt(arguments.operands()[0]),
+        "no DIR goes with --construct or --files-from: " + excerpt(arguments.operands()[folders]),
         arguments.has("construct") ? "quote the pattern, so that the shell leaves it alone" : "");
   }
   if (const auto output = arguments.value("output");
@@ -93,7 +94,9 @@ Listing find_files(const Arguments& arguments, const std::string& output, unsign
   NameFilter filter = name_filter(arguments);
   const bool relative = arguments.has("relative");
   if (const auto list = arguments.value("files-from")) {
-    return choose(read_file_list(*list, arguments.has("null")), filter);
+    const std::string folder = arguments.operands().empty() ? "." : arguments.operands()[0];
+    return choose(read_file_list(*list, arguments.has("null")), filter,
+                  arguments.has("pairs") ? physical_path_to_be(folder) : "/");
   }
   if (arguments.has("construct")) {
     return construct(arguments.values("construct"),

@@ -29,15 +29,13 @@ void Arena::add_chunk(size_t size) {
   Buffer& chunk = chunks_.emplace_back();
   next_ = chunk.room(std::max(size, usual_size));
   limit_ = next_ + chunk.capacity();
-  capacity_ += chunk.capacity();
 }
 
 void Arena::clear() {
   if (chunks_.empty()) return;
   chunks_.resize(1);
   next_ = chunks_[0].data();
-  capacity_ = chunks_[0].capacity();
-  limit_ = next_ + capacity_;
+  limit_ = next_ + chunks_[0].capacity();
 }
 
 }  // namespace fanfold

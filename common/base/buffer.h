@@ -98,7 +98,6 @@ class Arena {
     char* place = allocate(bytes.size());
     return {place, bytes.copy(place, bytes.size())};
   }
-  size_t capacity() const { return capacity_; }
   void clear();
 
  private:
@@ -107,7 +106,6 @@ class Arena {
   std::vector<Buffer> chunks_;
   char* next_ = nullptr;
   char* limit_ = nullptr;
-  size_t capacity_ = 0;
 };
 
 }  // namespace fanfold

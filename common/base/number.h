@@ -75,9 +75,6 @@ class Number {
     return std::nullopt;
   }
 
-  // The same number, lasting as long as `arena`.
-  Number copy_to(Arena& arena) const;
-
  private:
   friend class BigDecimal;
 

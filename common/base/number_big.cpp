@@ -69,13 +69,6 @@ bool Number::is_negative() const {
   return kind_ == Kind::wide ? load<Int128>(storage()) < 0 : word_ < 0;
 }
 
-Number Number::copy_to(Arena& arena) const {
-  if (kind_ != Kind::wide && kind_ != Kind::big) return *this;
-  const size_t size =
-      kind_ == Kind::wide ? sizeof(Int128) : sizeof(Stored) + load<Stored>(storage()).limb_bytes();
-  return stored_at(arena.copy({storage(), size}).data(), exponent_, kind_);
-}
-
 namespace big {
 
 int compare(Number a, Number b) {

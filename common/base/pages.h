@@ -12,7 +12,6 @@ namespace fanfold {
 class Pages {
  public:
   Pages() = default;
-  explicit Pages(size_t size) { resize(size); }
   Pages(Pages&& other) noexcept { swap(other); }
   Pages& operator=(Pages&& other) noexcept {
     Pages(std::move(other)).swap(*this);

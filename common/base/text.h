@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,10 +14,24 @@ namespace fanfold {
 
 inline constexpr uint64_t each_byte = 0x0101010101010101;
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr char ascii_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte; }
 bool equal_ignoring_ascii_case(std::string_view a, std::string_view b);
 bool is_ascii(std::string_view text);
+
+// Nothing unless all of the text is one that the type holds.
+template <class Integer>
+std::optional<Integer> whole_number(std::string_view text) {
+  Integer number = 0;
+  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
+  return problem == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+// "1 row", "2 rows".
+inline std::string counted(uint64_t count, std::string_view noun) {
+  return (std::to_string(count) + ' ').append(noun).append(count == 1 ? "" : "s");
+}
 
 // These append to `out`. Texts that differ only in case or Unicode form fold to the same bytes, in NFC.
 void fold_case(std::string_view text, Buffer& out);

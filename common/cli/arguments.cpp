@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cxxopts.hpp>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace fanfold {
 namespace {
@@ -138,10 +138,8 @@ std::optional<std::string> Arguments::value(std::string_view name) const {
 std::optional<uint64_t> Arguments::number(std::string_view name, uint64_t least, uint64_t most) const {
   const std::optional<std::string> text = value(name);
   if (!text) return std::nullopt;
-  uint64_t parsed = 0;
-  const char* end = text->data() + text->size();
-  const auto [stop, problem] = std::from_chars(text->data(), end, parsed);
-  if (problem != std::errc() || stop != end || parsed < least || parsed > most) {
+  const std::optional<uint64_t> parsed = whole_number<uint64_t>(*text);
+  if (!parsed || parsed < least || parsed > most) {
     throw UsageError(fmt::format("--{} takes a whole number from {}{}, not {}", name, least,
                                  most == UINT64_MAX ? "" : fmt::format(" to {}", most), excerpt(*text)));
   }

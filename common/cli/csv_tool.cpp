@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "io/file.h"
+#include "io/path.h"
 
 namespace fanfold {
 namespace {
@@ -61,9 +62,8 @@ void refuse_overwriting(const Arguments& arguments, const std::vector<std::strin
     for (const std::string& input : inputs) {
       const std::optional<struct stat> read = regular_file(input, STDIN_FILENO);
       if (!read || !same_inode(*read, *written)) continue;
-      throw UsageError(
-          fmt::format("{} is both an input and {}", input == "-" ? "standard input" : input, label(output)),
-          "write to another file, or leave this one out of the input");
+      throw UsageError(fmt::format("{} is both an input and {}", shown_input(input), label(output)),
+                       "write to another file, or leave this one out of the input");
     }
   }
 }

@@ -118,7 +118,6 @@ Evaluator::Evaluator(const Expression& expression, size_t memory_for_each_regex)
 }
 
 Evaluator::Evaluator(Evaluator&&) noexcept = default;
-Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
 
 Selection Evaluator::select(Rows& rows, Selection selection, uint32_t* out) {

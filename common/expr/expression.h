@@ -36,7 +36,6 @@ class Evaluator {
  public:
   Evaluator(const Expression& expression, size_t memory_for_each_regex);
   Evaluator(Evaluator&&) noexcept;
-  Evaluator& operator=(Evaluator&&) noexcept;
   ~Evaluator();
 
   // For Use::condition: the rows where it holds. `out` may be where the selection is.

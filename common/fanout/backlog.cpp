@@ -1,6 +1,6 @@
 #include "fanout/backlog.h"
 
-#include "keyed/hash.h"
+#include "base/hash.h"
 
 // A portion is stored as one or more messages. Each has a label, which is empty in all but the first, then in
 // the first the portion's `rows` and `is_first`, and then whole rows. A record's key is the file's name, a

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <climits>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/path.h"
 #include "table/first_row.h"
 
@@ -120,9 +120,9 @@ std::optional<ManifestRow> ManifestReader::next() {
   if (cells->size() != terms_.key_names.size() + columns_besides_key) refuse();
   ManifestRow row;
   row.path = std::move(cells->front());
-  const std::string& count = (*cells)[1];
-  const auto [end, problem] = std::from_chars(count.data(), count.data() + count.size(), row.rows);
-  if (problem != std::errc() || *end != '\0' || row.path <= last_path_ || !stays_inside(row.path)) refuse();
+  const std::optional<uint64_t> rows = whole_number<uint64_t>((*cells)[1]);
+  if (!rows || row.path <= last_path_ || !stays_inside(row.path)) refuse();
+  row.rows = *rows;
   last_path_ = row.path;
   row.key = std::move(*cells);
   row.key.pop_back();

@@ -7,9 +7,9 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "io/output.h"
-#include "keyed/hash.h"
 
 namespace fanfold {
 namespace {

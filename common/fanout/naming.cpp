@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/hash.h"
+#include "base/text.h"
 #include "fanout/manifest.h"
-#include "keyed/hash.h"
 
 namespace fanfold {
 
@@ -114,7 +115,7 @@ Error name_taken_error(std::string_view path) {
 }
 
 Error too_many_files_error(uint64_t most_files) {
-  return Error(fmt::format("there would be more than {} files", most_files),
+  return Error(fmt::format("there would be more than {}", counted(most_files, "file")),
                "--buckets N shares the keys out among N files, and --max-files raises the limit");
 }
 

@@ -20,6 +20,7 @@ struct Scheme {
   Bucket buckets = 0;  // 0 for a file for each key
   Folding folding;
   Spelling spelling;
+  bool keeps_spaces = false;
 };
 
 // Gives rows their labels, on one thread. They lie in order in one buffer, until the next call.

@@ -29,7 +29,8 @@ std::vector<std::string_view> Heading::start(std::span<const std::string_view> t
                                              std::string& storage) const {
   std::vector<std::string_view> pieces = {header};
   pieces.insert(pieces.end(), text.begin(), text.end());
-  if (guards_first_row && !text.empty()) pieces[0] = storage = take_guarded_first_row(pieces[1], separator);
+  if (guards_first_row && !text.empty())
+    pieces[0] = storage = take_guarded_first_row(pieces[1], separator, keeps_spaces);
   return pieces;
 }
 

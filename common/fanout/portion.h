@@ -49,6 +49,7 @@ struct Heading {
   std::string header;  // guarded, and with its line end; empty for none
   char separator = ',';
   bool guards_first_row = false;
+  bool keeps_spaces = false;
 
   // The pieces with which a file that is still empty gets `text`. Some may lie in `storage`.
   std::vector<std::string_view> start(std::span<const std::string_view> text, std::string& storage) const;

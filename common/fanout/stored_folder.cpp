@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/threads.h"
 #include "fanout/manifest.h"
 #include "io/folder.h"
 #include "io/path.h"
-#include "keyed/hash.h"
 
 namespace fanfold {
 namespace {
@@ -118,6 +118,7 @@ bool remove_listed_files(const std::string& folder, unsigned threads) {
   const File top = File::try_open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
   if (!top.is_open() && errno == ENOENT) return true;
   if (!top.is_open()) top.fail();
+  bool all_gone = true;
   if (std::optional<ManifestReader> manifest = ManifestReader::open(folder)) {
     std::vector<std::string> files;
     std::vector<std::string> folders;
@@ -133,11 +134,14 @@ bool remove_listed_files(const std::string& folder, unsigned threads) {
                             if (unlinkat(top.descriptor(), files[index].c_str(), 0) != 0 && errno != ENOENT)
                               throw_system_error(join_path(folder, files[index]));
                           });
-      for (const std::string& path : folders) unlinkat(top.descriptor(), path.c_str(), AT_REMOVEDIR);
+      for (const std::string& path : folders)
+        all_gone &= unlinkat(top.descriptor(), path.c_str(), AT_REMOVEDIR) == 0 || errno == ENOENT;
       files.clear();
       folders.clear();
     }
   }
+  // The manifest goes last, so that a later run can finish the work.
+  if (!all_gone) return false;
   unlinkat(top.descriptor(), manifest_name.data(), 0);
   if (rmdir(folder.c_str()) == 0) return true;
   if (errno != ENOTEMPTY && errno != EEXIST) throw_system_error(folder);

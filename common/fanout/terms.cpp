@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "keyed/hash.h"
+#include "base/hash.h"
 
 namespace fanfold {
 namespace {
@@ -20,9 +20,19 @@ std::string plain(std::string_view text) {
 }
 
 std::string folding_of(const Scheme& scheme) {
-  const std::string numbers = scheme.spelling.decimal_comma ? "numeric-comma" : "numeric";
-  if (scheme.folding.ignores_case) return scheme.folding.numeric ? "case+" + numbers : "case";
-  return scheme.folding.numeric ? numbers : "none";
+  std::string folding = scheme.folding.ignores_case ? "+case" : "";
+  if (scheme.folding.numeric) {
+    folding += scheme.spelling.decimal_comma ? "+numeric-comma" : "+numeric";
+    if (!scheme.spelling.thousands.empty()) folding += "+thousands" + plain(scheme.spelling.thousands);
+  }
+  if (scheme.keeps_spaces) folding += "+spaces";
+  return folding.empty() ? "none" : folding.substr(1);
+}
+
+std::string hash_of_all(const std::vector<std::string>& texts) {
+  std::string joined;
+  for (const std::string& text : texts) (joined += text) += '\0';
+  return fmt::format("{:016x}", hash_bytes(joined));
 }
 
 bool knows_columns(const Terms& terms) { return terms.settings.contains("columns"); }
@@ -36,7 +46,8 @@ std::string listed(const std::vector<std::string>& names) {
 }  // namespace
 
 Terms terms_of(const Scheme& scheme, const Header& header, const std::vector<size_t>& key,
-               const std::vector<ChosenColumn>& columns, const Heading& heading) {
+               const std::vector<ChosenColumn>& columns, const Heading& heading,
+               const std::vector<std::string>& additions) {
   Terms terms;
   terms.settings = {{"buckets", std::to_string(scheme.buckets)},
                     {"folding", folding_of(scheme)},
@@ -47,9 +58,10 @@ Terms terms_of(const Scheme& scheme, const Header& header, const std::vector<siz
     const bool goes_by_name = is_unique || column >= header.input_size();
     terms.key_names.push_back(goes_by_name ? header.label(column) : std::to_string(column + 1));
   }
-  std::string names;
-  for (const ChosenColumn& column : columns) (names += column.name) += '\0';
-  terms.settings.insert({{"columns", fmt::format("{:016x}", hash_bytes(names))},
+  if (std::ranges::max(key) >= header.input_size()) terms.settings["added"] = hash_of_all(additions);
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), &ChosenColumn::name);
+  terms.settings.insert({{"columns", hash_of_all(names)},
                          {"header", heading.header.empty() ? "no" : "yes"},
                          {"separator", plain({&heading.separator, 1})}});
   return terms;
@@ -62,10 +74,15 @@ Terms agree(const Terms& stored, const Terms& job, const std::string& folder) {
   };
   if (knows_columns(stored) && knows_columns(job) && stored.key_names != job.key_names)
     refuse(fmt::format("its key is {}, not {}", listed(stored.key_names), listed(job.key_names)));
+  if (knows_columns(stored) && knows_columns(job) &&
+      stored.settings.count("added") != job.settings.count("added"))
+    refuse("only one of its key and this job's is computed by --add");
   for (const auto& [name, value] : job.settings) {
     const auto found = stored.settings.find(name);
     if (found == stored.settings.end() || found->second == value) continue;
     if (name == "columns" || name == "header") refuse("its header differs from this job's");
+    if (name == "added") refuse("its key was computed by other --add expressions");
+    if (name == "separator") refuse("its separator differs from this job's");
     const std::string_view what = name == "buckets" ? std::string_view("count of buckets")
                                   : name == "name"  ? std::string_view("name template")
                                                     : name;

@@ -3,22 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <optional>
 #include <string_view>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace fanfold {
 namespace {
 
 // Up to 18 digits, so that no difference overflows.
-std::optional<int64_t> whole_number(std::string_view text) {
-  int64_t number = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (problem != std::errc() || end != text.data() + text.size() || text.size() > 18) return std::nullopt;
-  return number;
+std::optional<int64_t> range_end(std::string_view text) {
+  return text.size() > 18 ? std::nullopt : whole_number<int64_t>(text);
 }
 
 bool is_padded(std::string_view number) {
@@ -81,10 +78,10 @@ class BracePattern::Parser {
     const std::string_view from = text.substr(0, dots);
     const std::string_view to = text.substr(0, more_dots).substr(dots + 2);
     const bool has_letters = are_letters_of_one_case(from, to);
-    const std::optional<int64_t> first = has_letters ? from[0] : whole_number(from);
-    const std::optional<int64_t> last = has_letters ? to[0] : whole_number(to);
+    const std::optional<int64_t> first = has_letters ? from[0] : range_end(from);
+    const std::optional<int64_t> last = has_letters ? to[0] : range_end(to);
     const int64_t step =
-        more_dots == text.npos ? 1 : std::abs(whole_number(text.substr(more_dots + 2)).value_or(0));
+        more_dots == text.npos ? 1 : std::abs(range_end(text.substr(more_dots + 2)).value_or(0));
     if (!first || !last || step == 0) return std::nullopt;
     return Node{.kind = has_letters ? Node::Kind::letters : Node::Kind::numbers,
                 .count = static_cast<uint64_t>(std::abs(*last - *first) / step + 1),

@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/input_file.h"
 
 namespace fanfold {
@@ -15,7 +16,7 @@ std::vector<std::string> read_file_list(const std::string& path, bool null_termi
   bool is_first = true;
   const auto add = [&](std::string_view name) {
     if (!null_terminated) {
-      if (std::exchange(is_first, false) && name.starts_with("\xEF\xBB\xBF")) name.remove_prefix(3);
+      if (std::exchange(is_first, false) && name.starts_with(byte_order_mark)) name.remove_prefix(3);
       if (name.ends_with('\r')) name.remove_suffix(1);
     }
     if (!name.empty()) names.emplace_back(name);

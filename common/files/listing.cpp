@@ -52,23 +52,15 @@ ListedFile keep_path(Arena& arena, std::string_view folder, std::string_view nam
   return {text, static_cast<uint32_t>(length), static_cast<uint32_t>(base_length)};
 }
 
-Listing choose(const std::vector<std::string>& paths, const NameFilter& filter) {
+Listing choose(const std::vector<std::string>& paths, const NameFilter& filter, const std::string& folder) {
+  const std::string base = join_path(folder, "");
   Listing listing;
   Arena& arena = listing.arenas.emplace_back();
-  for (const std::string& path : paths) listing.files.push_back(keep_path(arena, "", path));
-  set_common_base(listing.files);
+  for (const std::string& path : paths)
+    listing.files.push_back(keep_path(arena, "", path, path.starts_with(base) ? base.size() : 0));
   std::erase_if(listing.files,
                 [&](const ListedFile& file) { return !filter.passes(std::string(file.path())); });
   return listing;
-}
-
-void set_common_base(Files& files) {
-  if (files.empty()) return;
-  std::string_view common = files[0].path();
-  for (const ListedFile& file : files) {
-    common = common.substr(0, std::ranges::mismatch(common, file.path()).in1 - common.begin());
-  }
-  for (ListedFile& file : files) file.base_length = common.size() - name_of(common).size();
 }
 
 void measure(Files& files, unsigned threads) {

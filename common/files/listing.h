@@ -31,10 +31,9 @@ struct Listing {
 ListedFile keep_path(Arena& arena, std::string_view folder, std::string_view name, size_t base_length = 0);
 
 // Those of `paths` that pass, as they are. Touches no file.
-Listing choose(const std::vector<std::string>& paths, const NameFilter& filter);
-
-// For paths that were not found under a folder: takes the deepest one that holds them all.
-void set_common_base(Files& files);
+// Those under `folder`, which is absolute, have it as their base. No path's base depends on the others, since
+// they may be just one share of a list.
+Listing choose(const std::vector<std::string>& paths, const NameFilter& filter, const std::string& folder);
 
 // One stat for each file.
 void measure(Files& files, unsigned threads);

@@ -1,18 +1,14 @@
 #include "files/share.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace fanfold {
 
 Part parse_part(std::string_view text) {
-  const auto number = [](std::string_view digits) {
-    uint64_t value = 0;
-    const char* end = digits.data() + digits.size();
-    return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
-  };
+  const auto number = [](std::string_view digits) { return whole_number<uint64_t>(digits).value_or(0); };
   const size_t slash = text.find('/');
   const Part part{number(text.substr(0, slash)), slash == text.npos ? 0 : number(text.substr(slash + 1))};
   if (part.index < 1 || part.index > part.count) {

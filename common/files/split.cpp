@@ -1,14 +1,14 @@
 #include "files/split.h"
 
-#define XXH_INLINE_ALL
 #include <fmt/core.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/error.h"
+#include "base/hash.h"
+#include "io/atomic_file.h"
 #include "io/folder.h"
 #include "io/locked_append.h"
 #include "io/path.h"
@@ -127,7 +127,8 @@ void write_split(const std::vector<Files>& shares, uint64_t count, const ListFor
   };
   try {
     if (mkdir(draft.c_str(), 0777) != 0) throw_system_error(folder);
-    if (struct stat old{}; stat(folder.c_str(), &old) == 0) chmod(draft.c_str(), old.st_mode & 07777);
+    if (struct stat old{}; stat(folder.c_str(), &old) == 0)
+      copy_access(old, File::open(draft, O_RDONLY | O_DIRECTORY));
     for (uint64_t share = 0; share < count; ++share) {
       throw_if_signalled();
       File list = create(std::to_string(share + 1));

@@ -14,8 +14,7 @@
 
 namespace fanfold {
 
-File::File(int descriptor, std::string name, std::string hint)
-    : descriptor_(descriptor), name_(std::move(name)), hint_(std::move(hint)) {}
+File::File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
 
 File::~File() {
   if (is_open()) ::close(descriptor_);

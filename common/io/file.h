@@ -15,7 +15,7 @@ namespace fanfold {
 class File {
  public:
   File() = default;
-  File(int descriptor, std::string name, std::string hint = {});
+  File(int descriptor, std::string name);
   File(File&& other) noexcept { swap(other); }
   File& operator=(File&& other) noexcept {
     File(std::move(other)).swap(*this);

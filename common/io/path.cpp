@@ -1,16 +1,15 @@
 #include "io/path.h"
 
-#define XXH_INLINE_ALL
 #include <fmt/core.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <array>
-#include <charconv>
 #include <climits>
 #include <cstdlib>
 
 #include "base/error.h"
+#include "base/hash.h"
+#include "base/text.h"
 #include "io/file.h"
 
 namespace fanfold {
@@ -43,8 +42,7 @@ std::string hidden_beside(std::string_view path, std::string_view purpose) {
   size_t kept = 100;
   if (name.size() <= kept) return fmt::format("{}.{}.fanfold-{}", folder, name, purpose);
   while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
-  return fmt::format("{}.{}{:016x}.fanfold-{}", folder, name.substr(0, kept),
-                     XXH3_64bits(name.data(), name.size()), purpose);
+  return fmt::format("{}.{}{:016x}.fanfold-{}", folder, name.substr(0, kept), hash_bytes(name), purpose);
 }
 
 std::optional<std::string> physical_path(const std::string& path) {
@@ -61,11 +59,8 @@ std::string physical_path_to_be(const std::string& path) {
 }
 
 std::optional<int> descriptor_named(const std::string& path) {
-  const std::string_view name = name_of(path);
-  int number = 0;
-  const auto [end, problem] = std::from_chars(name.data(), name.data() + name.size(), number);
-  if (problem != std::errc() || end != name.data() + name.size()) return std::nullopt;
-  return same_file(folder_of(path) + "/", "/proc/self/fd") ? std::optional(number) : std::nullopt;
+  const std::optional<int> number = whole_number<int>(name_of(path));
+  return number && same_file(folder_of(path) + "/", "/proc/self/fd") ? number : std::nullopt;
 }
 
 std::string follow_links(std::string path) {
@@ -81,12 +76,9 @@ std::string follow_links(std::string path) {
 }
 
 bool same_file(const std::string& a, const std::string& b) {
-  const auto look_up = [](const std::string& path, struct stat& status) {
-    return (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
-  };
   struct stat first {};
   struct stat second {};
-  return look_up(a, first) && look_up(b, second) && same_inode(first, second);
+  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 && same_inode(first, second);
 }
 
 }  // namespace fanfold

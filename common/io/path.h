@@ -6,6 +6,11 @@
 
 namespace fanfold {
 
+// For a message about an input, where "-" stands for a descriptor.
+inline std::string shown_input(std::string_view path) {
+  return std::string(path == "-" ? "standard input" : path);
+}
+
 // "." for a bare name.
 std::string folder_of(std::string_view path);
 std::string_view name_of(std::string_view path);
@@ -27,7 +32,7 @@ std::string follow_links(std::string path);
 // The number in such a name.
 std::optional<int> descriptor_named(const std::string& path);
 
-// By device and inode. "-" is standard input, and what does not exist equals nothing.
+// By device and inode. What does not exist equals nothing.
 bool same_file(const std::string& a, const std::string& b);
 
 }  // namespace fanfold

@@ -16,7 +16,10 @@ namespace {
 class Sink final : public Output {
  public:
   Sink(std::string path, SinkHeader header, std::string tmpdir)
-      : path_(std::move(path)), header_(std::move(header)), tmpdir_(std::move(tmpdir)) {}
+      : path_(std::move(path)), header_(std::move(header)), tmpdir_(std::move(tmpdir)) {
+    // Before the work, too. What looks wrong without the lock may be what a killed job left.
+    if (!fits(follow_links(path_))) refuse_unless_fitting(LockedAppend(path_).target());
+  }
 
   void write(std::string_view bytes) override {
     counters.bytes_written += bytes.size();
@@ -29,6 +32,7 @@ class Sink final : public Output {
 
   void finish() override {
     LockedAppend sink(path_);
+    refuse_unless_fitting(sink.target());
     std::string bytes = lead_in(sink.target());
     counters.bytes_written += bytes.size();
     for (uint64_t offset = 0; spool_ && offset < spool_->size();) {
@@ -47,19 +51,31 @@ class Sink final : public Output {
  private:
   static constexpr size_t held_size = 1 << 20;
 
+  static File open_if_filled(const std::string& target) {
+    File file = File::try_open(target, O_RDONLY | O_NONBLOCK);
+    if (!file.is_open() && errno != ENOENT) file.fail();
+    return file.is_open() && file.status().st_size > 0 ? std::move(file) : File();
+  }
+
+  bool fits(const std::string& target) const {
+    const File file = open_if_filled(target);
+    if (!file.is_open() || !header_.matches) return true;
+    // Quotes and spaces can make an equal header longer.
+    std::string start(4 * header_.text.size() + (16 << 10), '\0');
+    start.resize(file.read_some_at(start.data(), start.size(), 0));
+    return header_.matches(start);
+  }
+
+  void refuse_unless_fitting(const std::string& target) const {
+    if (fits(target)) return;
+    throw Error(path_ + ": its header differs from this job's, so nothing was added",
+                "jobs that share a --sink must write the same columns");
+  }
+
   // What must come before the rows: the header, or the line end that the sink's last row lacks.
   std::string lead_in(const std::string& target) const {
-    const File file = File::try_open(target, O_RDONLY | O_NONBLOCK);
-    if (!file.is_open() && errno != ENOENT) file.fail();
-    const uint64_t size = file.is_open() ? file.status().st_size : 0;
-    if (size == 0) return header_.text;
-    // Quotes and spaces can make an equal header longer.
-    const size_t start_size = std::min<uint64_t>(size, 4 * header_.text.size() + (16 << 10));
-    if (header_.matches && !header_.matches(file.read_at(start_size, 0))) {
-      throw Error(path_ + ": its header differs from this job's, so nothing was added",
-                  "jobs that share a --sink must write the same columns");
-    }
-    return std::string(missing_line_end(file, size));
+    const File file = open_if_filled(target);
+    return file.is_open() ? std::string(missing_line_end(file, file.status().st_size)) : header_.text;
   }
 
   std::string path_;

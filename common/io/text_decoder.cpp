@@ -13,8 +13,6 @@
 namespace fanfold {
 namespace {
 
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-
 // What iconv makes of each byte, in an encoding that extends ASCII by single bytes. It is several times
 // quicker.
 class ByteTable {
@@ -86,8 +84,8 @@ class TextDecoder : public Decoder {
 
   void decode(std::string_view& in, std::span<char>& out) override {
     if (in.empty()) return;
-    if (offset_ == 0 && utf8_mark.starts_with(in.substr(0, utf8_mark.size()))) {
-      if (in.size() < utf8_mark.size()) return;
+    if (offset_ == 0 && byte_order_mark.starts_with(in.substr(0, byte_order_mark.size()))) {
+      if (in.size() < byte_order_mark.size()) return;
       read_as_utf8();
     }
     may_be_mistaken_ = may_be_mistaken_ && is_ascii(in) && in.find('\0') == in.npos;

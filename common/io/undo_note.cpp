@@ -1,9 +1,7 @@
 #include "io/undo_note.h"
 
-#define XXH_INLINE_ALL
 #include <fmt/core.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <bit>
 #include <climits>
@@ -11,6 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 namespace fanfold {
 namespace {
@@ -29,8 +28,6 @@ struct Entry {
 };
 static_assert(std::endian::native == std::endian::little);
 
-uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
-
 struct Change {
   Entry entry;
   Kind kind;
@@ -46,7 +43,7 @@ std::optional<Change> read_change(const File& note, uint64_t note_size, uint64_t
   const auto entry = load<Entry>(bytes.data());
   const uint64_t size = sizeof entry + (entry.kind_and_name_size >> 8);
   if (size > bytes.size() || entry.size > UndoNote::most_bytes) return std::nullopt;
-  if (hash_of({bytes.data() + sizeof entry.checksum, size - sizeof entry.checksum}) != entry.checksum)
+  if (hash_bytes({bytes.data() + sizeof entry.checksum, size - sizeof entry.checksum}) != entry.checksum)
     return {};
   const std::string name = bytes.substr(sizeof entry, size - sizeof entry);
   const bool is_inside = name.empty() || (name[0] == '/' && (name + "/").find("/../") == name.npos);
@@ -107,7 +104,7 @@ class Changes {
   static bool holds_whole(const File& file, const Entry& entry) {
     const uint64_t size = file.status().st_size;
     return entry.offset <= size && entry.size <= size - entry.offset &&
-           hash_of(file.read_at(entry.size, entry.offset)) == entry.hash;
+           hash_bytes(file.read_at(entry.size, entry.offset)) == entry.hash;
   }
 
   static void remove_if_empty(const std::string& path) {
@@ -152,11 +149,11 @@ void UndoNote::add(Kind kind, std::string_view path, uint64_t inode, uint64_t of
   }
   const std::string_view name = path.substr(target_.size());
   Buffer record;
-  record.set_end(store(
-      record.room(sizeof(Entry) + name.size() + bytes.size()),
-      Entry{0, static_cast<uint64_t>(kind) | name.size() << 8, inode, offset, bytes.size(), hash_of(bytes)}));
+  record.set_end(store(record.room(sizeof(Entry) + name.size() + bytes.size()),
+                       Entry{0, static_cast<uint64_t>(kind) | name.size() << 8, inode, offset, bytes.size(),
+                             hash_bytes(bytes)}));
   record.append(name);
-  store(record.data(), hash_of(record.view().substr(sizeof(Entry::checksum))));
+  store(record.data(), hash_bytes(record.view().substr(sizeof(Entry::checksum))));
   record.append(bytes);
   file_.write_at(record.view(), end_);
   // The next entry goes over these bytes, which by then are whole in their file.

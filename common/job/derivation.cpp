@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/path.h"
 
 namespace fanfold {
 namespace {
@@ -73,7 +74,7 @@ void Derivation::Worker::check_encoding(const Rows& rows) {
   std::call_once(derivation_.encoding_noticed_, [&] {
     add_notice(fmt::format(
         "{} is not UTF-8, so the expression's text may fail to match; convert it, as with --encoding cp1252",
-        checked_file_ == "-" ? "standard input" : checked_file_));
+        shown_input(checked_file_)));
   });
 }
 

@@ -15,7 +15,7 @@ class Derivation {
  public:
   struct Recipe {
     std::vector<std::string> conditions;
-    bool inverted = false;               // keeps exactly the rows that the conditions would drop
+    bool inverted = false;               // each condition keeps exactly the rows that it would drop
     std::vector<std::string> additions;  // NAME=EXPR
   };
 

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "io/path.h"
 
 namespace fanfold {
 namespace {
@@ -24,8 +25,7 @@ std::vector<FileShare> share_by_bytes(const std::vector<std::string>& files, Par
   std::vector<uint64_t> sizes;
   for (const std::string& path : files) {
     const std::optional<uint64_t> size = regular_size(path);
-    if (!size)
-      throw UsageError(fmt::format("--part cannot cut a pipe: {}", path == "-" ? "standard input" : path));
+    if (!size) throw UsageError(fmt::format("--part cannot cut a pipe: {}", shown_input(path)));
     // A file that reports no size may yet have rows, so it belongs to one share.
     sizes.push_back(std::max<uint64_t>(*size, 1));
   }

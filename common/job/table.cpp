@@ -6,17 +6,10 @@
 
 #include "base/counters.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "table/column_list.h"
 
 namespace fanfold {
-namespace {
-
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-}  // namespace
-
 Table::Table(Input input, Resources resources)
     : input_(std::move(input)), resources_(std::move(resources)), shares_(shares_of(input_)) {
   const uint64_t counted_before = counters.bytes_read;

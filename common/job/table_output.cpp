@@ -14,8 +14,10 @@ TableOutput::TableOutput(const Destination& destination, std::string_view header
   const std::string header = has_header ? take_guarded_first_row(header_row, separator) : "";
   awaits_first_row_ = !has_header && destination.start != Destination::Start::continuation;
   if (destination.is_sink) {
-    const auto matches = [=](std::string_view start) {
-      return !has_header || starts_with_header(start, header, separator);
+    const auto matches = [=, names = std::string(header_row),
+                          first_row = first_row_](std::string_view start) {
+      return has_header ? starts_with_header(start, header, separator)
+                        : starts_alike(start, *first_row, names, separator);
     };
     output_ = open_sink(*destination.path, {header, matches}, resources.tmpdir);
     return;
@@ -28,7 +30,7 @@ TableOutput::TableOutput(const Destination& destination, std::string_view header
 void TableOutput::write(std::string_view rows, uint64_t count) {
   if (rows.empty()) return;
   if (std::exchange(awaits_first_row_, false))
-    output_->write(take_guarded_first_row(rows, separator_, keeps_spaces_));
+    output_->write(*first_row_ = take_guarded_first_row(rows, separator_, keeps_spaces_));
   output_->write(rows);
   counters.rows_written += count;
 }

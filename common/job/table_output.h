@@ -39,6 +39,7 @@ class TableOutput {
   char separator_;
   bool keeps_spaces_;
   bool awaits_first_row_;
+  std::shared_ptr<std::string> first_row_ = std::make_shared<std::string>();  // for a sink to check
 };
 
 }  // namespace fanfold

@@ -56,7 +56,7 @@ class Aggregate {
 
   virtual size_t size() const = 0;
   // Row i belongs to the state at groups[i] + offset.
-  virtual void add(const Terms& terms, std::span<char* const> groups, size_t offset,
+  virtual void add(const Batch& batch, std::span<char* const> groups, size_t offset,
                    Workspace& space) const = 0;
   virtual void save(const char* state, Buffer& out, Workspace& space) const = 0;
   virtual void merge(char* state, ByteReader& saved, Workspace& space) const = 0;

@@ -39,9 +39,9 @@ class Extreme final : public AggregateOf<Best> {
   Extreme(std::string source, const Query& query)
       : source_(std::move(source)), point_(query.point()), prefers_dates_(query.dates_are_numbers) {}
 
-  void add(const Terms& terms, std::span<char* const> groups, size_t offset,
+  void add(const Batch& batch, std::span<char* const> groups, size_t offset,
            Workspace& space) const override {
-    const Operand& operand = *terms.operand;
+    const Operand& operand = *batch.operand;
     const Number* const numbers = operand.numbers.data();
     const bool has_dates = !operand.dates.empty();
     for (size_t row = 0; row < groups.size(); ++row) {

@@ -15,10 +15,10 @@ struct Pick {
 template <bool IsLast>
 class FirstOrLast final : public AggregateOf<Pick> {
  public:
-  void add(const Terms& terms, std::span<char* const> groups, size_t offset,
+  void add(const Batch& batch, std::span<char* const> groups, size_t offset,
            Workspace& space) const override {
     for (size_t row = 0; row < groups.size(); ++row)
-      offer(at(groups[row] + offset), terms.order + terms.selection[row] + 1, terms.operand->values[row],
+      offer(at(groups[row] + offset), batch.order + batch.selection[row] + 1, batch.operand->values[row],
             space);
   }
 

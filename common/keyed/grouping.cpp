@@ -68,7 +68,7 @@ class Grouping::Worker {
   void add_distinct_values(Keys keys, size_t measure) {
     std::string_view values[Rows::max_size];
     const std::span joined(values, keys.size());
-    std::ranges::copy(operands_.terms(measure).operand->values, values);
+    std::ranges::copy(operands_.batch(measure).operand->values, values);
     if (bound_.query.folding.ignores_case) fold_values(joined, folded_);
     size_t size = keys.back().end() - keys.front().begin() + keys.size() * longest_varint;
     for (const std::string_view value : joined) size += value.size();

@@ -6,16 +6,14 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "io/path.h"
 #include "table/plain_row.h"
 #include "table/sniffing.h"
 
 namespace fanfold {
 namespace {
 
-std::string name_of(const Table& key_file) {
-  const std::string& path = key_file.input().files[0];
-  return path == "-" ? "standard input" : path;
-}
+std::string name_of(const Table& key_file) { return shown_input(key_file.input().files[0]); }
 
 std::string first_row(const Header& header) {
   std::string row;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "expr/text_key.h"
-#include "keyed/hash.h"
 
 namespace fanfold {
 namespace {

@@ -21,7 +21,7 @@ struct Operand {
 };
 
 // What an aggregate gets of a batch.
-struct Terms {
+struct Batch {
   const Operand* operand;  // null for a count
   const Number* weights;   // null without --weight
   Selection selection;
@@ -33,9 +33,9 @@ class Operands {
  public:
   Operands(const BoundQuery& bound, const Header& header);
 
-  // Returns the rows that have no fault, which are those that terms() is then about.
+  // Returns the rows that have no fault, which are those that batch() is then about.
   Selection read(Rows& rows, Selection selection);
-  Terms terms(size_t measure) const {
+  Batch batch(size_t measure) const {
     return {by_measure_[measure], weight_ != nullptr ? weight_->numbers.data() : nullptr, selection_, order_};
   }
 

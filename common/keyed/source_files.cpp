@@ -8,9 +8,9 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/varint.h"
 #include "io/path.h"
-#include "keyed/hash.h"
 
 namespace fanfold {
 

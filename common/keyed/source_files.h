@@ -12,7 +12,7 @@ namespace fanfold {
 struct SourceFile {
   std::string path;  // physical; a pipe has a random name that does not start with a slash
   uint64_t size = 0;
-  // A hash of its inode, size and time of change. A copy on another host has another.
+  // A hash of its inode, size and time of modification. A copy on another host has another.
   uint64_t stamp = 0;
   bool has_other_names = false;
 

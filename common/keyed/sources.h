@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "files/share.h"
 #include "job/input.h"
@@ -24,15 +23,6 @@ struct Source {
 };
 
 Source source_of(const Input& input);
-
-// The sources of several states as one list.
-struct MergedSources {
-  std::vector<Source> sources;
-  std::vector<std::vector<uint64_t>> numbers;  // for each state, where its sources are in that list
-};
-
-// Throws unless the sources, of the states with these names, are free of overlap and, `for_result`, of gaps.
-MergedSources merge_sources(const std::vector<std::string>& names, std::vector<std::vector<Source>> sources,
-                            bool for_result);
+uint64_t this_host();
 
 }  // namespace fanfold

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "keyed/hash.h"
+#include "base/hash.h"
 
 namespace fanfold {
 namespace {

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "base/counters.h"
+#include "base/hash.h"
 #include "base/threads.h"
-#include "keyed/hash.h"
+#include "keyed/source_merge.h"
 
 namespace fanfold {
 namespace {
@@ -89,7 +90,7 @@ States::States(std::vector<std::string> paths, bool for_result, const Resources&
 }
 
 std::unique_ptr<FrameReader> States::open(size_t state) const {
-  return std::make_unique<FrameReader>(paths_[state], resources_.memory / resources_.threads);
+  return std::make_unique<FrameReader>(paths_[state], resources_.decoder_memory());
 }
 
 std::string_view States::take_header(FrameReader& reader) const {
@@ -100,7 +101,8 @@ std::string_view States::take_header(FrameReader& reader) const {
 }
 
 void States::read(const Measures& measures, SortedRuns& runs) {
-  for_each_on_threads(paths_.size(), resources_.threads, [&](size_t state, unsigned) {
+  // Each may hold a decoder, and the tables' memory, which is free until the merge, has room for four.
+  for_each_on_threads(paths_.size(), std::min(resources_.threads, 4U), [&](size_t state, unsigned) {
     const bool is_open = pipes_[state] != nullptr;
     const std::unique_ptr<FrameReader> reader = is_open ? std::move(pipes_[state]) : open(state);
     blaming(*reader, [&] {

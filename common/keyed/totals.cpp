@@ -45,10 +45,10 @@ class Total final : public AggregateOf<State> {
  public:
   Total(char point, AddRow add_row) : point_(point), add_row_(add_row) {}
 
-  void add(const Terms& terms, std::span<char* const> groups, size_t offset,
+  void add(const Batch& batch, std::span<char* const> groups, size_t offset,
            Workspace& space) const override {
-    const Number* const values = terms.operand != nullptr ? terms.operand->numbers.data() : nullptr;
-    const Number* const weights = terms.weights;
+    const Number* const values = batch.operand != nullptr ? batch.operand->numbers.data() : nullptr;
+    const Number* const weights = batch.weights;
     for (size_t row = 0; row < groups.size(); ++row)
       add_row_(this->at(groups[row] + offset), values, weights, row, space);
   }

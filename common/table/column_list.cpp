@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <unordered_map>
 
 #include "base/error.h"
 #include "base/regex.h"
+#include "base/text.h"
 #include "table/plain_row.h"
 
 namespace fanfold {
@@ -51,9 +51,7 @@ std::string name_in(std::string_view text) {
 
 std::optional<size_t> position_in(std::string_view text) {
   if (text.starts_with('$')) text.remove_prefix(1);
-  size_t position = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), position);
-  return problem == std::errc() && end == text.end() ? std::optional(position) : std::nullopt;
+  return whole_number<size_t>(text);
 }
 
 class Chooser {

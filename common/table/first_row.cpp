@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "io/stream.h"
 #include "table/cell_writer.h"
 #include "table/plain_row.h"
 #include "table/sniffing.h"
@@ -9,11 +11,8 @@
 namespace fanfold {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 bool reads_as_file_signature(std::string_view cell) {
-  return cell.starts_with(byte_order_mark) || cell.starts_with("\x1F\x8B") ||
-         cell.starts_with("\x28\xB5\x2F\xFD");
+  return cell.starts_with(byte_order_mark) || is_compressed(cell);
 }
 
 }  // namespace
@@ -45,6 +44,20 @@ bool starts_with_header(std::string_view text, std::string_view header_row, char
   const PlainRow row = parse_row(text, dialect, true);
   return row.status == PlainRow::Status::whole &&
          values_of(row, dialect) == values_of(parse_row(header_row, dialect, true), dialect);
+}
+
+bool starts_alike(std::string_view text, std::string_view row, std::string_view unwritten_header,
+                  char separator) {
+  const Dialect dialect(separator);
+  const PlainRow first = parse_row(text, dialect, false);
+  // A row that runs past `text` is too long to judge.
+  if (row.empty() || first.status == PlainRow::Status::unfinished) return true;
+  if (first.status != PlainRow::Status::whole ||
+      first.cells.size() != parse_row(row, dialect, true).cells.size())
+    return false;
+  const std::vector<std::string> values = values_of(first, dialect);
+  const std::vector<std::string> names = values_of(parse_row(unwritten_header, dialect, true), dialect);
+  return values == names || !std::ranges::is_permutation(values, names);
 }
 
 }  // namespace fanfold

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -82,9 +81,8 @@ size_t FixedWidth::convert(std::string_view lines, const Marks& marks, size_t st
 }
 
 size_t parse_place(std::string_view text, std::string_view context) {
-  size_t place = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), place);
-  if (problem != std::errc() || end != text.end() || place > max_row_size) {
+  const size_t place = whole_number<size_t>(text).value_or(SIZE_MAX);
+  if (place > max_row_size) {
     throw UsageError(fmt::format("{}: {} is not a place in a line", context, excerpt(text)));
   }
   return place;

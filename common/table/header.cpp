@@ -101,8 +101,11 @@ std::string Header::hint_for(std::string_view name) const {
   size_t least = SIZE_MAX;
   for (const std::string& candidate : names()) {
     if (candidate.empty()) continue;
-    const size_t distance =
-        edit_distance(loose.substr(0, compared), loose_name(candidate).substr(0, compared));
+    const std::string other = loose_name(candidate).substr(0, compared);
+    // A name that was cut short is nearer than one with a slip.
+    const size_t distance = loose.size() > 1 && other.starts_with(loose)
+                                ? 1
+                                : 2 * edit_distance(loose.substr(0, compared), other);
     if (distance < least) nearest = &candidate;
     least = std::min(least, distance);
   }

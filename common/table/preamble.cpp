@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "table/sniffing.h"
 
 namespace fanfold {
@@ -15,7 +16,8 @@ class PreambleReader {
       : head_(head), reading_(reading), separator_(reading.separator) {}
 
   Preamble read() {
-    if (head_.has(0) && head_.text()[0] == '\xEF' && head_.has(2) && head_.text().starts_with("\xEF\xBB\xBF"))
+    if (head_.has(0) && head_.text()[0] == '\xEF' && head_.has(2) &&
+        head_.text().starts_with(byte_order_mark))
       head_.drop(3);
     refuse_binary();
     take_separator_line();

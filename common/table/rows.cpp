@@ -57,11 +57,6 @@ void Rows::fault(uint32_t row, std::string reason, std::string hint) {
 }
 
 Selection Rows::without_faults(Selection selection, uint32_t* out) const {
-  if (faults_.empty()) {
-    if (out != selection.data() && !selection.empty())
-      std::memmove(out, selection.data(), selection.size_bytes());
-    return {out, selection.size()};
-  }
   size_t kept = 0;
   for (const uint32_t row : selection) {
     out[kept] = row;

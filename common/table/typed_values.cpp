@@ -85,18 +85,6 @@ std::string fitting_date_formats(std::string_view cell) {
 TypedValues::TypedValues(std::string subject, const Spelling& spelling)
     : subject_(std::move(subject)), number_parser_(spelling), date_parser_(spelling) {}
 
-void TypedValues::numbers(Rows& rows, size_t column, Selection selection, Number* out) const {
-  std::array<std::string_view, Rows::max_size> cells;
-  rows.values(column, selection, cells.data());
-  numbers(rows, cells.data(), selection, out);
-}
-
-void TypedValues::dates(Rows& rows, size_t column, Selection selection, Date* out) const {
-  std::array<std::string_view, Rows::max_size> cells;
-  rows.values(column, selection, cells.data());
-  dates(rows, cells.data(), selection, out);
-}
-
 void TypedValues::numbers(Rows& rows, const std::string_view* cells, Selection selection, Number* out) const {
   for (size_t i = 0;; ++i) {
     i += number_parser_.parse({cells + i, selection.size() - i}, rows.arena(), out + i);

@@ -16,10 +16,7 @@ class TypedValues {
   // `subject` starts each fault's reason, as in "column hp".
   TypedValues(std::string subject, const Spelling& spelling);
 
-  // These set out[i] for row selection[i]. Numbers last as long as the batch.
-  void numbers(Rows& rows, size_t column, Selection selection, Number* out) const;
-  void dates(Rows& rows, size_t column, Selection selection, Date* out) const;
-  // The same, from values that are already at hand.
+  // These set out[i] from cells[i], of row selection[i]. Numbers last as long as the batch.
   void numbers(Rows& rows, const std::string_view* cells, Selection selection, Number* out) const;
   void dates(Rows& rows, const std::string_view* cells, Selection selection, Date* out) const;
 

@@ -193,16 +193,6 @@ TEST_CASE("keys sort as their numbers do, and decode") {
   }
 }
 
-TEST_CASE("a copy outlives its first arena") {
-  for (const std::string& text : {std::string(25, '7'), "-" + std::string(90, '3')}) {
-    Arena lasting, passing;
-    const Number copy = read(text, passing).value().copy_to(lasting);
-    passing.clear();
-    passing.copy(std::string(200, 'x'));
-    CHECK(to_string(copy) == text);
-  }
-}
-
 TEST_CASE("exactly the decimal grammar is a number") {
   const Regex grammar(R"(^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$)"), long_exponent(R"(e[-+]?\d\d\d)");
   const std::string_view alphabet = "001159..--+e,/: \xB0\xFF";
