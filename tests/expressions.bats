@@ -243,8 +243,9 @@ repeat() { awk -v text="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%
   keeps '3 4 5' 'x !~ /cart/i'
   keeps '1' 'x ~ /^.art$/'
   keeps '3' 'x ~ /a\/b/ && x ~ /[/]/ && x ~ /^a/ && x ~ /b$/'
-  keeps '4' 'x ~ /été/i'
   keeps '5' 'x ~ /^caf.$/'
+  cells Cart ÉTÉ
+  keeps '2' 'x ~ /été/i'
   refuses 'bad regular expression' 'x ~ /(/'
 }
 

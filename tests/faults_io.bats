@@ -30,7 +30,8 @@ load faults
   for name in project fanin; do
     choose "$name"
     refuses 'out/r.gz: File too large' limited --fsize=10000 "${job[@]}" in.csv -o out/r.gz
-    refuses 'out/*result*: File too large' limited --fsize=100000 "${job[@]}" in.csv -N --sink out/result
+    "${job[@]}" keys.csv | tee old/result >out/result
+    refuses 'out/*result*: File too large' limited --fsize=100000 "${job[@]}" in.csv --sink out/result
   done
 }
 

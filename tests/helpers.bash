@@ -6,8 +6,8 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export FANFOLD_BUILD=${FANFOLD_BUILD:-$ROOT/build}
 export PATH=$FANFOLD_BUILD/bin:$PATH
 export LC_ALL=C
-# Under `make -j` these would change the tools' defaults.
-unset MAKEFLAGS MFLAGS MAKELEVEL
+# Under `make -j` or GNU parallel these would change the tools' defaults.
+unset MAKEFLAGS MFLAGS MAKELEVEL PARALLEL_SEQ PARALLEL_JOBSLOT
 # A sanitizer's report must not pass for the status 1 of an expected error.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 TSAN_OPTIONS=halt_on_error=1
 

@@ -62,7 +62,9 @@ class Sink final : public Output {
     if (!file.is_open() || !header_.matches) return true;
     // Quotes and spaces can make an equal header longer.
     std::string start(4 * header_.text.size() + (16 << 10), '\0');
-    start.resize(file.read_some_at(start.data(), start.size(), 0));
+    size_t size = 0;
+    while (const size_t got = file.read_some_at(start.data() + size, start.size() - size, size)) size += got;
+    start.resize(size);
     return header_.matches(start);
   }
 

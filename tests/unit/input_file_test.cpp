@@ -128,7 +128,8 @@ TEST_CASE_FIXTURE(Scratch, "converted input") {
   CHECK(read_trickle(std::string("\x3D\xD8\0\xDE\n\0", 6), {"UTF-16LE"}) == "😀\n");
   CHECK(read_trickle("\xE0", {"CP1255"}) == "א");
   CHECK_THROWS_WITH(read_trickle("a\r\nb\x81", {"CP1252"}), "fifo: line 2: byte 5 is not valid CP1252");
-  CHECK_THROWS_WITH(read_trickle("abc", {"UTF-16LE"}), Contains("ends inside a UTF-16LE character"));
+  CHECK_THROWS_WITH(read_trickle({"a\0b", 3}, {"UTF-16LE"}), Contains("ends inside a UTF-16LE character"));
+  CHECK_THROWS_WITH(read_trickle("abcd", {"UTF-16LE"}), Contains("plain ASCII"));
   CHECK_THROWS_AS(read_all("f", {"klingon"}), UsageError);
 
   put("f", "good\n\x81");
