@@ -120,3 +120,8 @@ setup() {
     csvfanin -j $threads -N -a 'cents=price * 100' -k user --count --sum cents --distinct item --last ts in | cmp - expected
   done
 }
+
+@test "a key of one column sorts and prints as one of several does" {
+  save in 'a\nab\na\1\n"a"\na\0b\n""\na\0\na\n'
+  gives 'a,count\n,1\na,2\na\0,1\na\0b,1\na\1,1\nab,1\n' csvfanin -k a --count in
+}

@@ -15,11 +15,12 @@ constexpr size_t most_groups_worth_a_table = 4 << 20;
 
 }  // namespace
 
-GroupTable::GroupTable(const Measures& measures, size_t memory, SortedRuns& runs)
+GroupTable::GroupTable(const Measures& measures, size_t memory, SortedRuns& runs, bool has_bare_keys)
     : measures_(measures),
       pile_memory_(std::min(memory / 3, heaviest_pile)),
       table_memory_(std::min(memory - pile_memory_ / 2 * 3, StateHeap::largest)),
       runs_(runs),
+      has_bare_keys_(has_bare_keys),
       table_(measures.state_size()),
       combiner_(measures) {}
 
@@ -84,6 +85,7 @@ inline void GroupTable::pile_up(std::string_view key, const char* state) {
     measures_.save(state, payload_, space_);
     space_.arena.clear();
   }
+  if (has_bare_keys_) key = encode_bare(key, key_);
   if (key.size() + payload_.size() > runs_.budget().longest_record) {
     throw Error(fmt::format("a group's key and values take {} bytes, which is over a sixteenth of --memory",
                             key.size() + payload_.size()));

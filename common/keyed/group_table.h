@@ -12,7 +12,7 @@ class GroupTable {
   // Adds rows to the states of their groups.
   using Update = std::function<void(std::span<char* const> states, Workspace& space)>;
 
-  GroupTable(const Measures& measures, size_t memory, SortedRuns& runs);
+  GroupTable(const Measures& measures, size_t memory, SortedRuns& runs, bool has_bare_keys = false);
 
   // `update` gets a state for each key, unless there are no measures.
   void add(Keys keys, const Update& update);
@@ -31,9 +31,11 @@ class GroupTable {
   size_t pile_memory_;
   size_t table_memory_;
   SortedRuns& runs_;
+  bool has_bare_keys_;
   KeyTable table_;
   Buffer loose_states_;
   Workspace space_;
+  Buffer key_;
   Buffer payload_;
   RecordPile pile_;
   Accumulator combiner_;

@@ -24,7 +24,7 @@ class Grouping::Worker {
     const bool has_groups = distinct < measures_.size() || distinct == 0;
     const Budget& budget = grouping.runs_.budget();
     const size_t memory = budget.tables / budget.threads / (has_groups && distinct > 0 ? 2 : 1);
-    if (has_groups) groups_.emplace(measures_, memory, grouping.runs_);
+    if (has_groups) groups_.emplace(measures_, memory, grouping.runs_, distinct == 0 && encoder_.is_bare());
     if (distinct > 0) values_.emplace(no_measures_, memory, grouping.runs_);
     // With thousands of aggregates, the states and operands of a whole batch would not fit.
     most_rows_ = std::clamp<size_t>(memory / 32 / (measures_.state_size() + 1), 1, Rows::max_size);
@@ -35,7 +35,7 @@ class Grouping::Worker {
       const Selection good =
           operands_.read(rows, selection.subspan(start, std::min(most_rows_, selection.size() - start)));
       if (good.empty()) continue;
-      const Keys keys = encoder_.encode(rows, good);
+      const Keys keys = values_ ? encoder_.encode(rows, good) : encoder_.encode_or_leave_bare(rows, good);
       if (groups_) add_to_groups(keys);
       for (size_t measure = 0; values_ && measure < measures_.size(); ++measure) {
         if (measures_.is_distinct(measure)) add_distinct_values(keys, measure);

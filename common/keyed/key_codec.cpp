@@ -43,7 +43,7 @@ void append_escaped(std::string_view text, Buffer& out) {
     out.push_back(escape);
     out.push_back(static_cast<char>(text[at] + 1));
   }
-  out.append(text);
+  out.set_end(copy_padded(out.room(text.size()), text.data(), text.size()));
 }
 
 // Replaces each value by what `append` adds to `storage` for it.
@@ -62,6 +62,13 @@ void rewrite(std::span<std::string_view> values, Buffer& storage, Append append)
 
 }  // namespace
 
+std::string_view encode_bare(std::string_view value, Buffer& storage) {
+  storage.clear();
+  append_escaped(value, storage);
+  storage.push_back('\0');
+  return storage.view();
+}
+
 void fold_values(std::span<std::string_view> values, Buffer& storage) {
   rewrite(values, storage, [&](std::string_view value) { fold_case(value, storage); });
 }
@@ -71,12 +78,22 @@ KeyEncoder::KeyEncoder(std::vector<size_t> columns, Folding folding, const Spell
       folding_(folding),
       numbers_({{}, spelling.decimal_comma, spelling.thousands, {}}) {}
 
-Keys KeyEncoder::encode(Rows& rows, Selection selection) {
-  const size_t count = selection.size();
-  values_.resize(columns_.size() * count);
+void KeyEncoder::read_values(Rows& rows, Selection selection) {
+  values_.resize(columns_.size() * selection.size());
   for (size_t index = 0; index < columns_.size(); ++index)
-    rows.values(columns_[index], selection, values_.data() + index * count);
-  return encode_values(count);
+    rows.values(columns_[index], selection, values_.data() + index * selection.size());
+}
+
+Keys KeyEncoder::encode(Rows& rows, Selection selection) {
+  read_values(rows, selection);
+  return encode_values(selection.size());
+}
+
+Keys KeyEncoder::encode_or_leave_bare(Rows& rows, Selection selection) {
+  if (!is_bare()) return encode(rows, selection);
+  read_values(rows, selection);
+  if (folding_.ignores_case) fold_values(values_, folded_);
+  return values_;
 }
 
 Keys KeyEncoder::encode(std::span<const std::string_view> values, size_t count) {

@@ -28,12 +28,16 @@ class KeyEncoder {
   KeyEncoder(std::vector<size_t> columns, Folding folding, const Spelling& spelling);
 
   Keys encode(Rows& rows, Selection selection);
+  // For keys that are only compared and sorted: where is_bare(), they are the values themselves.
+  Keys encode_or_leave_bare(Rows& rows, Selection selection);
+  bool is_bare() const { return columns_.size() == 1 && !folding_.numeric; }
   // From padded values: `count` of the first column, then `count` of the second, and so on.
   Keys encode(std::span<const std::string_view> values, size_t count);
   // Once the keys are used. Every thread meets long keys in time, and they cannot all keep room for one.
   void give_back_room();
 
  private:
+  void read_values(Rows& rows, Selection selection);
   Keys encode_values(size_t count);
   void join(size_t count);
   void spell_out_values();
@@ -48,6 +52,9 @@ class KeyEncoder {
   Buffer joined_;
   Arena arena_;
 };
+
+// The key of a padded value that was left bare. It replaces `storage`.
+std::string_view encode_bare(std::string_view value, Buffer& storage);
 
 // Replaces padded values by their folded forms, which lie in `storage`.
 void fold_values(std::span<std::string_view> values, Buffer& storage);

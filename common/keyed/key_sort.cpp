@@ -74,8 +74,8 @@ class Sorter {
  public:
   Sorter(SortItem* spare, const LoadWords& load_words) : spare_(spare), load_words_(load_words) {}
 
-  void sort(std::span<SortItem> items) {
-    for (tasks_.push_back({items, 0, false}); !tasks_.empty();) {
+  void sort(std::span<SortItem> items, size_t depth) {
+    for (tasks_.push_back({items, depth, false}); !tasks_.empty();) {
       const Task task = tasks_.back();
       tasks_.pop_back();
       work_on(task);
@@ -164,8 +164,8 @@ class Sorter {
 
 }  // namespace
 
-void sort(std::span<SortItem> items, SortItem* spare, const LoadWords& load_words) {
-  Sorter(spare, load_words).sort(items);
+void sort(std::span<SortItem> items, SortItem* spare, const LoadWords& load_words, size_t depth) {
+  Sorter(spare, load_words).sort(items, depth);
 }
 
 }  // namespace fanfold::sort_detail

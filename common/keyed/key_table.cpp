@@ -230,7 +230,9 @@ void KeyTable::find(Keys keys, uint32_t* ids) const {
 size_t KeyTable::memory_with(Keys keys) const {
   const size_t count = size_ + keys.size();
   if (count >= absent) return SIZE_MAX / 2;
-  const size_t bytes = keys.empty() ? 0 : keys.back().end() - keys.front().begin();
+  size_t bytes = 0;
+#pragma GCC unroll 4
+  for (const std::string_view new_key : keys) bytes += new_key.size();
   return entries_.size_for(count * stride_) + buckets_for(count) * sizeof(Bucket) +
          long_keys_.size_for(long_keys_size_ + bytes + keys.size() * sizeof(uint32_t));
 }

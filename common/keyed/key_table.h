@@ -43,8 +43,7 @@ class KeyTable {
                            [first = state(0), stride = stride_](uint32_t id) { return first + id * stride; });
   }
 
-  // The most that it takes once these keys, which lie in order in one buffer, are in. It is more than any
-  // budget if they could not all be numbered.
+  // The most that it takes once these keys are in; more than any budget if they could not all be numbered.
   size_t memory_with(Keys keys) const;
   // Keeps the memory that was in use.
   void clear();

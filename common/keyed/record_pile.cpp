@@ -8,13 +8,16 @@ SortedRecords RecordPile::take_sorted(bool are_in_order) {
   if (needed > items_.size() || needed < items_.size() / 2) items_.resize(needed + needed / 8);
   const std::span items(items_.as<SortItem>(), std::exchange(count_, 0));
   const char* const bytes = bytes_.data();
+  const auto key_at = [=](uint32_t offset) { return Record::at(bytes + offset).key; };
+  std::string_view alike = items.empty() ? "" : key_at(0);
   const char* next = bytes;
   for (SortItem& item : items) {
+    const Record record = Record::at(next);
     item = {0, static_cast<uint32_t>(next - bytes), 0};
-    next = Record::at(next).end();
+    alike = alike.substr(0, common_prefix(alike, record.key));
+    next = record.end();
   }
-  if (!are_in_order)
-    sort_keys(items, items.data() + items.size(), [=](uint32_t at) { return Record::at(bytes + at).key; });
+  if (!are_in_order) sort_keys(items, items.data() + items.size(), key_at, alike.size());
   bytes_.clear();
   return {items, bytes};
 }

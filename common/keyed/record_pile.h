@@ -13,7 +13,9 @@ struct SortedRecords {
 
   // For a walk from first to last: it fetches a later record meanwhile.
   Record record(size_t place) const {
-    __builtin_prefetch(bytes + items.data()[place + ahead].index);
+    const char* later = bytes + items.data()[place + ahead].index;
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + padding - 1);
     return Record::at(bytes + items[place].index);
   }
   bool repeats(size_t place) const { return place < items.size() && items[place].note != 0; }

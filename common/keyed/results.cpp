@@ -10,19 +10,6 @@
 namespace fanfold {
 namespace {
 
-// Of padded bytes, a word at a time: a call to memcmp would cost more than the rest of a value's work.
-bool starts_with(std::string_view bytes, std::string_view start) {
-  if (bytes.size() < start.size()) return false;
-  const auto difference = [&](size_t at) {
-    return load<uint64_t>(bytes.data() + at) ^ load<uint64_t>(start.data() + at);
-  };
-  size_t at = 0;
-  for (; at + 8 <= start.size(); at += 8) {
-    if (difference(at) != 0) return false;
-  }
-  return (difference(at) & ~(UINT64_MAX << 8 * (start.size() - at))) == 0;
-}
-
 // Takes records in order, a group at a time, and turns groups into rows.
 class GroupWriter {
  public:
@@ -45,7 +32,7 @@ class GroupWriter {
     }
     for (; has_values_ && next < sorted.items.size(); ++next) {
       const std::string_view whole = sorted.record(next).key;
-      if (!starts_with(whole, key)) break;
+      if (common_prefix(whole, key) < key.size()) break;
       ByteReader rest({whole.data() + key.size(), whole.size() - key.size()});
       const size_t measure = rest.varint();
       group_.count_distinct_values(measure, !rest.rest().empty() && !sorted.repeats(next));

@@ -14,7 +14,7 @@ class Sieve::Stepper {
 
   // The parcel's text gets all the rows, and its side the batch's size, the rows' sizes and the keys.
   void pack(Rows& rows, Selection selection, Parcel& parcel) {
-    Keys keys = encoder_.encode(rows, selection);
+    Keys keys = encoder_.encode_or_leave_bare(rows, selection);
     if (sieve_.peeking_pays_) drop_known(keys, selection);
     if (selection.empty()) return;
     uint32_t numbers[Rows::max_size + 1];
@@ -31,7 +31,7 @@ class Sieve::Stepper {
   void sort(Rows& rows, Selection selection, Parcel& parcel) {
     uint32_t numbers[Rows::max_size];
     uint8_t known[Rows::max_size];
-    sieve_.keys_.peek(encoder_.encode(rows, selection), known);
+    sieve_.keys_.peek(encoder_.encode_or_leave_bare(rows, selection), known);
     encoder_.give_back_room();
     const auto write_where = [&](uint8_t wanted, Buffer& out) {
       size_t count = 0;
@@ -87,7 +87,7 @@ void Sieve::read_keys(Table& table, const std::vector<size_t>& columns) {
   job.make_step = [&](unsigned) {
     return [encoder = std::make_shared<KeyEncoder>(columns, folding_, spelling_)](
                Rows& rows, Selection selection, Parcel& parcel) {
-      pack_keys(encoder->encode(rows, selection), parcel.side);
+      pack_keys(encoder->encode_or_leave_bare(rows, selection), parcel.side);
       encoder->give_back_room();
     };
   };
