@@ -42,12 +42,13 @@ std::optional<size_t> size_of_number_like_dates(const Spelling& spelling) {
   widest.tm_year = 100;
   widest.tm_yday = 300;
   widest.tm_mon = widest.tm_mday = widest.tm_hour = widest.tm_min = widest.tm_sec = 11;
-  char text[64 + padding] = {};
-  const size_t size = std::strftime(text, 64, spelling.date_format.c_str(), &widest);
+  char text[64];
+  const size_t size = std::strftime(text, sizeof text, spelling.date_format.c_str(), &widest);
   Arena arena;
   Number number;
-  return size > 0 && NumberParser(spelling).parse({text, size}, arena, number) ? std::optional(size)
-                                                                               : std::nullopt;
+  return size > 0 && NumberParser(spelling).parse(arena.copy({text, size}), arena, number)
+             ? std::optional(size)
+             : std::nullopt;
 }
 
 std::string spell(const Request& request) {
