@@ -162,11 +162,11 @@ survivors_only() {
 @test "--append refuses a key that is computed or read in another way" {
   save in.csv 'k,v\na,1\n'
   csvfanout -q -a 'g=lower(k)' -k g --buckets 2 -o out in.csv
-  append() { csvfanout -q -k g --buckets 2 -o out --append "$@"; }
-  fails 1 'other --add expressions' append -a g=v in.csv
-  fails 1 'computed by --add' append <<<$'k,v,g\na,1,a'
-  fails 1 'its folding is none, not spaces' append -a 'g=lower(k)' --keep-spaces in.csv
-  gives '' append -a 'g=lower(k)' in.csv
+  add_to_out() { csvfanout -q -k g --buckets 2 -o out --append "$@"; }
+  fails 1 'other --add expressions' add_to_out -a g=v in.csv
+  fails 1 'computed by --add' add_to_out <<<$'k,v,g\na,1,a'
+  fails 1 'its folding is none, not spaces' add_to_out -a 'g=lower(k)' --keep-spaces in.csv
+  gives '' add_to_out -a 'g=lower(k)' in.csv
 }
 
 @test "a job without a header must be as wide as the sink, and a wrong header is refused before the work" {
