@@ -22,14 +22,6 @@ is_old_or_new() {
   diff -r old out >/dev/null || diff -r new out
 }
 
-# signalled SIGNAL MOMENT STRACE_OPTION...: `command` dies of the signal.
-signalled() {
-  local status=0
-  echo "$1 at $2"
-  traced "${@:3}" -e "inject=$2:signal=$1" "${command[@]}" || status=$?
-  ((status == 128 + $(kill -l "$1")))
-} 2>/dev/null
-
 # survives_signals CALLS STRACE_OPTION...
 survives_signals() {
   local moment signals=(INT TERM) turn=0

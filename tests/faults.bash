@@ -85,3 +85,12 @@ with_faulty_io() {
 limited() {
   prlimit "$@" 3>&- 4>&-
 }
+
+# signalled SIGNAL MOMENT STRACE_OPTION...: `command` dies of the signal.
+# shellcheck disable=SC2154  # The test sets `command`.
+signalled() {
+  local status=0
+  echo "$1 at $2"
+  traced "${@:3}" -e "inject=$2:signal=$1" "${command[@]}" || status=$?
+  ((status == 128 + $(kill -l "$1")))
+} 2>/dev/null

@@ -5,14 +5,6 @@ load faults
 
 CALLS=pread64,write,pwrite64,close,linkat,/^rename,/^unlink,/^mkdir
 
-# signalled SIGNAL MOMENT: runs `command` with the signal at that moment, and it dies of it.
-signalled() {
-  local status=0
-  echo "$1 at $2"
-  traced "${file_system[@]}" -e "inject=$2:signal=$1" "${command[@]}" || status=$?
-  ((status == 128 + $(kill -l "$1")))
-} 2>/dev/null
-
 is_old_or_new() {
   diff -r "old$1" "out$1" >/dev/null || diff -r "new$1" "out$1"
 }
@@ -26,10 +18,10 @@ survives_signals() {
     undisturbed in.csv
     command=("${job[@]}" in.csv -j1 -o out/result)
     for moment in $(moments "$CALLS" "${file_system[@]}" "${command[@]}"); do
-      signalled "${signals[turn++ % 2]}" "$moment"
+      signalled "${signals[turn++ % 2]}" "$moment" "${file_system[@]}"
       is_old_or_new ''
       restore
-      signalled KILL "$moment"
+      signalled KILL "$moment" "${file_system[@]}"
       is_old_or_new /result
       "${command[@]}"
       diff -r new out
