@@ -17,10 +17,12 @@ Schedule::Schedule(Table& table, const Job& job)
                      ? 1
                      : std::clamp<size_t>(descriptor_limit() / 8, 1, 4 * table.resources().threads)) {}
 
+// Blocks that leave little behind may get far ahead, so that a thread which sorts or spills holds up no other.
 bool Schedule::has_room_for(const OpenFile& file) const {
-  if (&file == open_.front().get()) return file.outcomes.size() < most_ahead_;
-  return waiting_memory_ <
-         (file.decoder_memory > 0 ? job_.waiting_room : 0) + most_ahead_ * table_.resources().block_size;
+  const bool is_first = &file == open_.front().get();
+  if (is_first && file.outcomes.size() < most_ahead_) return true;
+  return waiting_memory_ < (!is_first && file.decoder_memory > 0 ? job_.waiting_room : 0) +
+                               most_ahead_ * table_.resources().block_size;
 }
 
 OpenFile* Schedule::next_file() {
