@@ -3,12 +3,15 @@ import shlex
 
 from declaration import BUCKETS, Command, Job, items, literal
 
+# DuckDB deletes its target when it fails, and under root that would be the system's /dev/stdout.
+STDOUT = "'/proc/self/fd/1'"
 
-def polars_line(query: str, sink: str = "sink_csv('/dev/stdout')") -> str:
+
+def polars_line(query: str, sink: str = f"sink_csv({STDOUT})") -> str:
     return shlex.join(["python", "-c", f"import polars as pl, sys; c = pl.col; {query}.{sink}"])
 
 
-def duckdb_line(query: str, target: str = "'/dev/stdout' (use_tmp_file false)", settings: str = "") -> str:
+def duckdb_line(query: str, target: str = f"{STDOUT} (use_tmp_file false)", settings: str = "") -> str:
     return shlex.join(["duckdb", "-c", f"{settings}COPY ({query}) TO {target}"])
 
 
@@ -54,7 +57,7 @@ def polars(job: Job, header: list[str]) -> Command | None:
         bucket = f"(c({job.key!r}).hash() % {BUCKETS}).alias('bucket')"
         target = f"pl.PartitionBy('out', key={bucket}, include_key=False)"
     else:
-        target = f"pl.PartitionBy('out', key={job.key!r})" if job.action == "files" else "'/dev/stdout'"
+        target = f"pl.PartitionBy('out', key={job.key!r})" if job.action == "files" else STDOUT
     sink = f"sink_csv({target}, separator={job.separator!r}, maintain_order={job.ordered})"
     return Command(piped(job, polars_line(polars_query(job), sink)))
 
@@ -99,7 +102,7 @@ def duckdb(job: Job, header: list[str]) -> Command | None:
     if any(how in ("first", "last") for how, _ in job.steps):
         return None  # Its threads do not keep the order of rows within a group.
     settings = "SET threads=1; " * job.one_cpu + "SET preserve_insertion_order=false; " * (not job.ordered)
-    target = f"'/dev/stdout' (use_tmp_file false, delimiter '{job.separator}')"
+    target = f"{STDOUT} (use_tmp_file false, delimiter '{job.separator}')"
     if job.action in ("files", "buckets"):
         settings += "SET partitioned_write_max_open_files=15000; "
         by = f"{job.key}, write_partition_columns true" if job.action == "files" else "bucket"

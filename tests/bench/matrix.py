@@ -31,6 +31,10 @@ LOG = medium("clicks")
 project, keep, total = base("project", PROJECT), base("filter", FILTER), base("sum", BY_USER)
 anti, census, prose = base("anti-join", ANTI), base("census job", ADULTS), base("prose", REVIEWS)
 fan_out = base("fan-out", FAN_OUT)
+buckets = replace(fan_out, name="buckets", action="buckets")
+unique, distinct = Job("--unique", LOG, key="user", action="unique"), base("--distinct", DISTINCT)
+SQL_TEXT = "read_csv('{}', quote='\"', escape='\"', all_varchar=true)"
+TEXT = "pl.scan_csv('{}', infer_schema=False)"
 
 
 def through_each_interface() -> list[Job]:
@@ -38,16 +42,15 @@ def through_each_interface() -> list[Job]:
     return [
         project, keep, total, anti,
         *(replace(job, name=f"{job.name} from {name}", input=source)
-          for job in (project, total) for name, source in sources.items()),
+          for job in (project, keep, total, anti, buckets) for name, source in sources.items()),
         *(replace(job, name=f"{job.name} from a pipe", piped=True)
-          for job in (project, total, anti, fan_out)),
+          for job in (project, keep, total, anti, fan_out)),
         replace(census, name="census columns from a pipe", where=(), piped=True, goal=2.5,
                 against="tsv-utils"),
-        replace(project, name="project to a file", output="file"),
-        replace(project, name="project to a pipe", output="pipe"),
+        *(replace(job, name=f"{job.name} to a {output}", output=output)
+          for job in (project, keep, total, anti) for output in ("file", "pipe")),
         replace(project, name="project to gzip", output="gzip", only=("Polars", "tsv-utils")),
         replace(project, name="project to zstd", output="zstd", only=("Polars", "tsv-utils")),
-        replace(anti, name="anti-join to a file", output="file"),
         *(instead(replace(project, output="file"), f"project to {option}",
                   f"csvproject -c user,item {option} out {{}}", "out") for option in ("-o", "--sink")),
     ]
@@ -64,16 +67,20 @@ def at_each_size() -> list[Job]:
         replace(short, name="list 100 files", goal=1, against="gawk",
                 by_hand={**short.by_hand, "gawk": Command(shlex.join(["gawk", walk]))}),
         *(replace(job, name=f"{job.name} 10 MB", input=sample("clicks", 240_000))
-          for job in (project, keep, total)),
+          for job in (project, keep, total, anti, buckets)),
+        replace(PROJECT, name="project 1 GB from a pipe", piped=True, goal=2),
+        replace(PROJECT, name="project 1 GB to a file", output="file", goal=2),
     ]
 
 
 def on_each_processor() -> list[Job]:
     oldest = ("portable", "sse4" if platform.machine() == "x86_64" else "neon")
     return [
-        *(replace(job, name=f"{job.name} on 1 CPU", one_cpu=True) for job in (project, census, total, anti)),
+        *(replace(job, name=f"{job.name} on 1 CPU", one_cpu=True)
+          for job in (project, census, total, anti, buckets)),
         *(replace(job, name=f"{job.name}, 2 threads against 1", options="-j 2", goal=1.8,
-                  against=f"{FANFOLD} -j 1") for job in (keep, census, prose, total, anti)),
+                  against=f"{FANFOLD} -j 1")
+          for job in (keep, census, prose, total, anti, distinct, unique, buckets)),
         *(replace(job, name=f"{job.name} with {simd}", simd=simd, goal=1, against="xsv")
           for simd in oldest for job in (project, replace(census, name="census columns", where=()), prose)),
     ]
@@ -93,6 +100,13 @@ SHAPES = [
     replace(total, name="keys of two columns: sum", key="page,item"),
     base("sorted keys: sum", BY_USER, "sorted"),
     base("one hot key: distinct", DISTINCT, "hot-key"),
+    base("one hot key: sum", BY_USER, "hot-key"),
+    replace(distinct, name="5 keys: distinct", key="page", aggregates="distinct user"),
+    replace(fan_out, name="5 keys: fan-out", key="page"),
+    replace(unique, name="keys of two columns: --unique", key="user,item"),
+    Job("URL keys: --unique", medium("web"), key="url", action="unique"),
+    Job("2,000 columns: sum of 200", medium("wide"),
+        aggregates=",".join(f"sum c{column}" for column in range(1, 2000, 10))),
 ]
 
 OPTIONS = [
@@ -105,7 +119,7 @@ OPTIONS = [
     Job("in 1,000 values", LOG, where=(Test("item", "in", tuple(f"i{n * 199:06}" for n in range(1000))),)),
     Job("-a arithmetic", LOG, columns="user", add="price * 1.2 + 3"),
     Job("dates compared", medium("weather"), where=(Test("date", ">=", "2006-07-01"),)),
-    Job("--unique", LOG, key="user", action="unique"),
+    unique,
     Job("-i", medium("spellings"), key="name", fold="ignore-case", aggregates="count"),
     Job("--numeric", medium("spellings"), key="code", fold="numeric", aggregates="count"),
     Job("--mean --min --max", LOG, key="item", aggregates="mean price,min price,max price"),
@@ -128,10 +142,44 @@ OPTIONS = [
 ]
 
 
+def adding(name: str, table: Input, kept: str, ours: str, polars: str, duckdb: str) -> Job:
+    return by_hand(name, table, f"csvproject -c {kept} -a {shlex.quote(f'added={ours}')} {{}}",
+                   Polars=polars_line(f"{TEXT}.select({kept!r}, added={polars})"),
+                   DuckDB=duckdb_line(f"SELECT {kept}, {duckdb} AS added FROM {SQL_TEXT}"))
+
+
+def functions() -> list[Job]:
+    utf8 = medium("utf8")
+    return [
+        adding("-a replace", LOG, "user", 'replace(item, /0+/, "x")', "c('item').str.replace_all('0+', 'x')",
+               "regexp_replace(item, '0+', 'x', 'g')"),
+        adding("-a replace with groups", LOG, "user", r'replace(item, /(\d\d)(\d+)/, "\\2-\\1")',
+               r"c('item').str.replace_all(r'(\d\d)(\d+)', '$2-$1')",
+               r"regexp_replace(item, '(\d\d)(\d+)', '\2-\1', 'g')"),
+        adding("-a replace in prose", prose.input, "id", r'replace(text, /\s+/, " ")',
+               r"c('text').str.replace_all(r'\s+', ' ')", r"regexp_replace(text, '\s+', ' ', 'g')"),
+        adding("-a substr", LOG, "user", "substr(ts, 3, 4)", "c('ts').str.slice(2, 4)",
+               "substr(ts, 3, 4)"),
+        adding("long UTF-8: -a lower", utf8, "id", "lower(text)", "c('text').str.to_lowercase()",
+               "lower(text)"),
+        adding("long UTF-8: -a len", utf8, "id", "len(text)", "c('text').str.len_chars()", "length(text)"),
+        replace(by_hand(
+            "long UTF-8: -i", utf8, "csvfanin -i --distinct text {}",
+            Polars=polars_line(f"{TEXT}.select(c('text').str.to_lowercase().str.normalize().n_unique())"),
+            DuckDB=duckdb_line(f"SELECT count(DISTINCT nfc_normalize(lower(text))) FROM {SQL_TEXT}")),
+            computes=True),
+        replace(by_hand(
+            "--min --max of dates", medium("weather"), "csvfanin -k wban --min date --max date {}",
+            Polars=polars_line(f"{TEXT}.group_by('wban').agg(a=c('date').min(), z=c('date').max())"),
+            DuckDB=duckdb_line("SELECT wban, min(date), max(date) FROM '{}' GROUP BY 1")),
+            key="wban", computes=True),
+        Job("17 digits: -a product", medium("floats"), columns="sensor", add="x * y"),
+    ]
+
+
 def reading_options() -> list[Job]:
     """Jobs for which each peer has options of its own."""
-    text = "pl.scan_csv('{}', infer_schema=False)"
-    stripped = f"{text}.rename(str.strip).select(pl.all().str.strip_chars())"
+    stripped = f"{TEXT}.rename(str.strip).select(pl.all().str.strip_chars())"
     ledger = ("pl.read_csv('{}', separator=';', encoding='latin1', infer_schema=False).lazy()"
               ".filter(c('booked').str.to_date('%d.%m.%Y') >= pl.date(2020, 1, 1)).group_by('note').agg("
               "c('amount').str.replace_all('.', '', literal=True).str.replace(',', '.')"
@@ -147,10 +195,7 @@ def reading_options() -> list[Job]:
                 Command("csvfilter 'price > 450' {}", "<(tr -d ' ' < stdout)"),
                 Polars=polars_line(f"{stripped}.filter(c('price').cast(pl.Float64) > 450)"),
                 mawk=Command("mawk -F, 'NR == 1 || $5 + 0 > 450' {}", "<(tr -d ' ' < stdout)")),
-        by_hand("-a replace", LOG, "csvproject -c user -a 'added=replace(item, /0+/, \"x\")' {}",
-                Polars=polars_line(f"{text}.select('user', added=c('item').str.replace_all('0+', 'x'))"),
-                DuckDB=duckdb_line("SELECT user, regexp_replace(item, '0+', 'x', 'g') AS added FROM '{}'")),
-        by_hand("--pad", medium("ragged"), "csvproject --pad {}", Polars=polars_line(text),
+        by_hand("--pad", medium("ragged"), "csvproject --pad {}", Polars=polars_line(TEXT),
                 xsv="xsv fixlengths -l 5 {}"),
         by_hand("--rejects", medium("ragged"), "csvproject --rejects out {}",
                 mawk="mawk -F, 'NF == 5 { print; next } { print > \"out\" }' {}",
@@ -189,4 +234,4 @@ def reading_options() -> list[Job]:
 
 
 MATRIX = [*through_each_interface(), *at_each_size(), *on_each_processor(), *SHAPES, *OPTIONS,
-          *reading_options()]
+          *functions(), *reading_options()]
