@@ -31,11 +31,9 @@ void Arena::add_chunk(size_t size) {
   limit_ = next_ + chunk.capacity();
 }
 
-void Arena::clear() {
-  if (chunks_.empty()) return;
+void Arena::keep_first_chunk() {
   chunks_.resize(1);
-  next_ = chunks_[0].data();
-  limit_ = next_ + chunks_[0].capacity();
+  limit_ = chunks_[0].data() + chunks_[0].capacity();
 }
 
 }  // namespace fanfold

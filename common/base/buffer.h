@@ -98,9 +98,13 @@ class Arena {
     char* place = allocate(bytes.size());
     return {place, bytes.copy(place, bytes.size())};
   }
-  void clear();
+  void clear() {
+    if (chunks_.size() > 1) keep_first_chunk();
+    if (!chunks_.empty()) next_ = chunks_[0].data();
+  }
 
  private:
+  void keep_first_chunk();
   void add_chunk(size_t size);
 
   std::vector<Buffer> chunks_;

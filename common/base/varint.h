@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -56,8 +57,17 @@ class ByteReader {
   }
   template <class Unsigned = uint64_t>
   Unsigned varint() {
-    Unsigned value = 0;
-    for (size_t at = 0; at < rest_.size() && 7 * at < 8 * sizeof value; ++at) {
+    // Most fit a word, which a wide type would be slow to fill.
+    uint64_t low = 0;
+    size_t at = 0;
+    for (const size_t most = std::min<size_t>(rest_.size(), sizeof(Unsigned) < 8 ? 4 : 9); at < most; ++at) {
+      low |= uint64_t{rest_[at] & 0x7FU} << 7 * at;
+      if ((rest_[at] & 0x80) != 0) continue;
+      rest_.remove_prefix(at + 1);
+      return low;
+    }
+    Unsigned value = low;
+    for (; at < rest_.size() && 7 * at < 8 * sizeof value; ++at) {
       const auto byte = static_cast<uint8_t>(rest_[at]);
       value |= static_cast<Unsigned>(byte & 0x7F) << 7 * at;
       if (byte >= 0x80) continue;

@@ -25,10 +25,10 @@ struct TextKey {
   }
 
   bool operator==(const TextKey& other) const { return ((low ^ other.low) | (high ^ other.high)) == 0; }
-  uint32_t hash() const {
+  uint64_t hash() const {
     const auto product =
         static_cast<unsigned __int128>(low ^ 0x9E3779B97F4A7C15) * (high ^ 0xD6E8FEB86659FD93);
-    return static_cast<uint64_t>(product ^ product >> 64) * 0x9E3779B97F4A7C15 >> 32;
+    return static_cast<uint64_t>(product ^ product >> 64);
   }
 };
 

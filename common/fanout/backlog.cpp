@@ -168,11 +168,15 @@ void Backlog::hand_over(const PortionTaker& take) {
   SortedRuns::Combine keep_all = [](const Range& range, PageWriter& out) {
     for (size_t place = 0; place < range.items.size(); ++place) out.add(range.record(place));
   };
-  SortedRuns::RangeWork regroup = [&](const Range& range) {
-    range.wait_for_turn();
-    regrouper.add(range);
+  struct InTurn final : RangeWork {
+    explicit InTurn(Regrouper& to) : regrouper(to) {}
+    void prepare(const Range& range) override {
+      range.wait_for_turn();
+      regrouper.add(range);
+    }
+    Regrouper& regrouper;
   };
-  runs_.merge([&] { return keep_all; }, [&] { return regroup; });
+  runs_.merge([&] { return keep_all; }, [&] { return std::make_unique<InTurn>(regrouper); });
   regrouper.finish();
 }
 

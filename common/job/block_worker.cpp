@@ -25,24 +25,34 @@ BlockWorker::BlockWorker(Table& table, const Job& job, Schedule& schedule, FileL
       thread_(thread),
       finder_(table.input().reading.rules) {}
 
-size_t BlockWorker::work_on(const Schedule::Task& task) {
-  task_ = task;
+std::optional<size_t> BlockWorker::work() {
+  const std::optional<Schedule::Task> task = schedule_.take(block_);
+  if (!task) return std::nullopt;
+  task_ = *task;
+  work_on_task();
+  const size_t size = block_.size;
+  if (block_.bytes.capacity() > 4 * table_.resources().block_size) release_buffers();
+  schedule_.finish(task_);
+  return size;
+}
+
+void BlockWorker::work_on_task() {
   std::exception_ptr read_failure;
   try {
     read_and_scan();
   } catch (...) {
     read_failure = std::current_exception();
-    if (task_.reads_alone) schedule_.done_reading(task, false);
+    if (task_.reads_alone) schedule_.done_reading(task_, false);
   }
   try {
     Settled settled;
     {
-      const BlockChain::Turn turn(task.file->chain, task.block);
-      if (turn->stopped) return 0;
+      const BlockChain::Turn turn(task_.file->chain, task_.block);
+      if (turn->stopped) return;
       if (read_failure) std::rethrow_exception(read_failure);
       settled = settle(*turn);
     }
-    task.outcome->wants_flush = end_.input_waits;
+    task_.outcome->wants_flush = task_.end->input_waits;
     if (table_.input().fixed) {
       run_fixed_width(settled);
     } else {
@@ -52,11 +62,8 @@ size_t BlockWorker::work_on(const Schedule::Task& task) {
       throw error_at(line_of(block_.text().substr(0, settled.size), settled.lines_before),
                      *settled.complaint);
   } catch (...) {
-    task.outcome->failure = std::current_exception();
+    task_.outcome->failure = std::current_exception();
   }
-  const size_t size = block_.size;
-  if (block_.bytes.capacity() > 4 * table_.resources().block_size) release_buffers();
-  return size;
 }
 
 // Or else each thread would keep room for the longest row that it has seen.
@@ -87,15 +94,20 @@ void BlockWorker::open_file() {
 }
 
 void BlockWorker::read_and_scan() {
-  if (task_.block == 0) open_file();
-  end_ = task_.file->reader->read(task_.block, block_, marks_);
-  if (std::exchange(task_.reads_alone, false)) schedule_.done_reading(task_, !end_.is_last);
+  if (task_.block == 0 && !task_.end) open_file();
+  while (!task_.end) {
+    task_.end = task_.file->reader->read(task_.block, block_, marks_);
+    if (task_.reads_alone && !schedule_.hand_over(task_, block_)) {
+      task_.reads_alone = false;
+      schedule_.done_reading(task_, !task_.end->is_last);
+    }
+  }
   scan();
 }
 
 void BlockWorker::scan() {
   block_.bytes.resize(block_.begin + block_.size);
-  if (end_.ends_file && block_.size > 0 && !block_.text().ends_with('\n')) {
+  if (task_.end->ends_file && block_.size > 0 && !block_.text().ends_with('\n')) {
     block_.bytes.push_back('\n');
     ++block_.size;
   }
@@ -151,7 +163,7 @@ std::optional<Complaint> BlockWorker::check_unfinished_row() const {
   const size_t limit = table_.resources().row_limit();
   const size_t length = marks_.text_after_quote.value_or(block_.size) - marks_.rows_size;
   if (length > limit) return complaint_about(unfinished, limit);
-  if (!marks_.text_after_quote && (length == 0 || !end_.ends_file)) return std::nullopt;
+  if (!marks_.text_after_quote && (length == 0 || !task_.end->ends_file)) return std::nullopt;
 
   Complaint complaint = complaint_about(marks_.text_after_quote ? text_after_quote : unclosed_quote, limit);
   const size_t position = marks_.rank(marks_.rows_size + length) - marks_.rank(marks_.rows_size);

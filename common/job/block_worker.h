@@ -15,8 +15,8 @@ class BlockWorker {
  public:
   BlockWorker(Table& table, const Job& job, Schedule& schedule, FileLayouts& layouts, unsigned thread);
 
-  // Returns the block's size. A failure goes into the task's outcome.
-  size_t work_on(const Schedule::Task& task);
+  // Takes a block from the schedule and finishes it. Returns its size, or nothing if none is left.
+  std::optional<size_t> work();
 
  private:
   // The part of a block that is known to be whole rows, and what is wrong with the row after them.
@@ -26,6 +26,8 @@ class BlockWorker {
     std::optional<Complaint> complaint;
   };
 
+  // A failure goes into the task's outcome.
+  void work_on_task();
   void release_buffers();
   void open_file();
   void read_and_scan();
@@ -47,7 +49,6 @@ class BlockWorker {
   unsigned thread_;
 
   Schedule::Task task_{};
-  FileReader::BlockEnd end_;
   Block block_;
   Marks marks_;
   Block converted_;

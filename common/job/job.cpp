@@ -19,10 +19,9 @@ void run_job(Table& table, Job job) {
     // Opening a file costs about as much as this many bytes do.
     constexpr size_t cost_of_block = 16 << 10;
     for (size_t done = 0; done < enough;) {
-      const std::optional<Schedule::Task> task = schedule.take();
-      if (!task) return false;
-      done += cost_of_block + worker.work_on(*task);
-      schedule.finish(*task);
+      const std::optional<size_t> size = worker.work();
+      if (!size) return false;
+      done += cost_of_block + *size;
     }
     return true;
   };

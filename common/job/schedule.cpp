@@ -17,7 +17,8 @@ Schedule::Schedule(Table& table, const Job& job)
                      ? 1
                      : std::clamp<size_t>(descriptor_limit() / 8, 1, 4 * table.resources().threads)) {}
 
-// Blocks that leave little behind may get far ahead, so that a thread which sorts or spills holds up no other.
+// Blocks that leave little behind may get far ahead, so that a thread which sorts or spills holds up no
+// other.
 bool Schedule::has_room_for(const OpenFile& file) const {
   const bool is_first = &file == open_.front().get();
   if (is_first && file.outcomes.size() < most_ahead_) return true;
@@ -45,24 +46,55 @@ OpenFile* Schedule::next_file() {
   return &file;
 }
 
-std::optional<Schedule::Task> Schedule::take() {
-  std::unique_lock lock(mutex_);
-  OpenFile* file = nullptr;
-  while (!failure_ && (file = next_file()) == nullptr) {
-    const bool all_taken = next_share_ == table_.shares().size() &&
-                           std::ranges::all_of(open_, [](const auto& open) { return open->exhausted; });
-    if (all_taken) break;
-    changed_.wait(lock);
-  }
-  if (file == nullptr) return std::nullopt;
-
+Schedule::Task Schedule::next_task(OpenFile& file) {
   if (spare_.empty()) spare_.push_back(std::make_unique<Outcome>());
-  file->outcomes.push_back(std::move(spare_.back()));
+  file.outcomes.push_back(std::move(spare_.back()));
   spare_.pop_back();
-  const size_t block = file->next_block++;
-  file->being_read = block == 0 || !file->reader->block_count();
-  if (!file->being_read) file->exhausted = block + 1 == file->reader->block_count();
-  return Task{file, block, file->outcomes.back().get(), file->being_read};
+  const size_t block = file.next_block++;
+  file.being_read = block == 0 || !file.reader->block_count();
+  if (!file.being_read) file.exhausted = block + 1 == file.reader->block_count();
+  return {&file, block, file.outcomes.back().get(), file.being_read};
+}
+
+std::optional<Schedule::Task> Schedule::take(Block& block) {
+  std::unique_lock lock(mutex_);
+  // What was handed over is taken also after a failure, since the blocks behind it wait for their turn.
+  while (handed_over_.empty()) {
+    if (failure_) return std::nullopt;
+    if (OpenFile* file = next_file()) return next_task(*file);
+    if (next_share_ == table_.shares().size() &&
+        std::ranges::all_of(open_, [](const auto& open) { return open->exhausted; })) {
+      return std::nullopt;
+    }
+    ++idle_threads_;
+    changed_.wait(lock);
+    --idle_threads_;
+  }
+  const Task task = handed_over_.front().first;
+  spare_blocks_.push_back(std::exchange(block, std::move(handed_over_.front().second)));
+  handed_over_.pop_front();
+  return task;
+}
+
+bool Schedule::hand_over(Task& task, Block& block) {
+  OpenFile& file = *task.file;
+  if (task.end->is_last || file.reader->block_count()) return false;
+  const size_t decoder_memory = file.reader->memory();
+  {
+    const std::lock_guard lock(mutex_);
+    file.decoder_memory = decoder_memory;
+    if (idle_threads_ <= handed_over_.size() || failure_ || file.exhausted || &file != open_.front().get() ||
+        !has_room_for(file)) {
+      return false;
+    }
+    if (spare_blocks_.empty()) spare_blocks_.emplace_back();
+    Task read = std::exchange(task, next_task(file));
+    read.reads_alone = false;
+    handed_over_.emplace_back(read, std::exchange(block, std::move(spare_blocks_.back())));
+    spare_blocks_.pop_back();
+  }
+  changed_.notify_all();
+  return true;
 }
 
 void Schedule::done_reading(const Task& task, bool more) {

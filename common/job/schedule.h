@@ -58,12 +58,16 @@ class Schedule {
     size_t block;
     Outcome* outcome;
     bool reads_alone;  // no other block of the file is handed out until done_reading()
+    std::optional<FileReader::BlockEnd> end{};  // once it is read
   };
 
   Schedule(Table& table, const Job& job);
 
-  // Waits for a task. There is none at the end, or after a failure.
-  std::optional<Task> take();
+  // Waits for a task. There is none at the end, or after a failure. If it was read already, `block` gets it.
+  std::optional<Task> take(Block& block);
+  // Gives a block that was read alone to an idle thread, if there is one, and makes `task` the next block.
+  // So the file's decoder stays in one core's cache, and never waits for a thread to wake.
+  bool hand_over(Task& task, Block& block);
   // The file has `more` blocks, or not.
   void done_reading(const Task& task, bool more);
   // No more of the file is wanted.
@@ -81,6 +85,7 @@ class Schedule {
 
  private:
   OpenFile* next_file();
+  Task next_task(OpenFile& file);
   bool has_room_for(const OpenFile& file) const;
   void deliver(OpenFile& file, Outcome& outcome);
   void recycle(std::unique_ptr<Outcome> outcome);
@@ -95,6 +100,9 @@ class Schedule {
   std::deque<std::unique_ptr<OpenFile>> open_;
   size_t next_share_ = 0;
   std::vector<std::unique_ptr<Outcome>> spare_;
+  std::deque<std::pair<Task, Block>> handed_over_;
+  std::vector<Block> spare_blocks_;
+  size_t idle_threads_ = 0;
   size_t waiting_memory_ = 0;
   bool delivering_ = false;
   bool doomed_ = false;  // some block has failed, so no further file is opened

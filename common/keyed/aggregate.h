@@ -48,6 +48,12 @@ struct Workspace {
   std::span<const uint64_t> source_numbers;
 };
 
+// The number, or where that is missing the text, which is padded. Both lie in the state or the workspace.
+struct Result {
+  Number number = Number::missing();
+  std::string_view text{};
+};
+
 // One function over the rows of a group. Its state is size() bytes, aligned to 8, and all zeros at first.
 // Threads, spills and stored states all come together through save() and merge().
 class Aggregate {
@@ -55,13 +61,12 @@ class Aggregate {
   virtual ~Aggregate() = default;
 
   virtual size_t size() const = 0;
-  // Row i belongs to the state at groups[i] + offset.
-  virtual void add(const Batch& batch, std::span<char* const> groups, size_t offset,
+  // Entry entries[i] of the batch belongs to the state at groups[i] + offset.
+  virtual void add(const Batch& batch, Selection entries, std::span<char* const> groups, size_t offset,
                    Workspace& space) const = 0;
   virtual void save(const char* state, Buffer& out, Workspace& space) const = 0;
   virtual void merge(char* state, ByteReader& saved, Workspace& space) const = 0;
-  // Padded, in the state or the workspace.
-  virtual std::string_view result(const char* state, Workspace& space) const = 0;
+  virtual Result result(const char* state, Workspace& space) const = 0;
 };
 
 // An aggregate whose state is a struct.

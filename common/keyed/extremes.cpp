@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/number_key.h"
-#include "base/number_printing.h"
 #include "keyed/aggregate.h"
 
 // --min and --max. Whether a group holds numbers or dates is known only at its end, so both are followed.
@@ -37,15 +36,16 @@ template <int Sign>
 class Extreme final : public AggregateOf<Best> {
  public:
   Extreme(std::string source, const Query& query)
-      : source_(std::move(source)), point_(query.point()), prefers_dates_(query.dates_are_numbers) {}
+      : source_(std::move(source)), prefers_dates_(query.dates_are_numbers) {}
 
-  void add(const Batch& batch, std::span<char* const> groups, size_t offset,
+  void add(const Batch& batch, Selection entries, std::span<char* const> groups, size_t offset,
            Workspace& space) const override {
     const Operand& operand = *batch.operand;
     const Number* const numbers = operand.numbers.data();
     const bool has_dates = !operand.dates.empty();
-    for (size_t row = 0; row < groups.size(); ++row) {
-      Best& best = at(groups[row] + offset);
+    for (size_t i = 0; i < groups.size(); ++i) {
+      Best& best = at(groups[i] + offset);
+      const uint32_t row = entries[i];
       const bool is_date = has_dates && !operand.dates[row].is_missing();
       if (!numbers[row].is_missing()) {
         offer_number(best, numbers[row], space);
@@ -54,6 +54,8 @@ class Extreme final : public AggregateOf<Best> {
         best.flags |= Best::has_only_date;
       }
       if (!is_date) continue;
+      if ((best.flags & Best::has_date) != 0 && is_worse(operand.dates[row], space.heap.view(best.date)))
+        continue;
       space.scratch.resize(rank_size + operand.values[row].size());
       store_rank(space.scratch.data(), operand.dates[row]);
       copy_padded(space.scratch.data() + rank_size, operand.values[row].data(), operand.values[row].size());
@@ -85,7 +87,7 @@ class Extreme final : public AggregateOf<Best> {
     best.flags |= flags;
   }
 
-  std::string_view result(const char* state, Workspace& space) const override {
+  Result result(const char* state, Workspace& space) const override {
     const Best& best = at(state);
     const bool has_only_date = (best.flags & Best::has_only_date) != 0;
     const bool has_only_number = (best.flags & Best::has_only_number) != 0;
@@ -96,9 +98,8 @@ class Extreme final : public AggregateOf<Best> {
                               excerpt(date)),
                   "--na names values that mean missing, and -w 'COLUMN >= 1000-01-01' finds their lines");
     }
-    if (!date.empty() && !has_only_number && (has_only_date || prefers_dates_)) return date;
-    return print((best.flags & Best::has_number) != 0 ? number_of(best, space) : Number::missing(),
-                 space.arena, point_);
+    if (!date.empty() && !has_only_number && (has_only_date || prefers_dates_)) return {.text = date};
+    return {(best.flags & Best::has_number) != 0 ? number_of(best, space) : Number::missing()};
   }
 
  private:
@@ -118,6 +119,12 @@ class Extreme final : public AggregateOf<Best> {
     space.heap.keep(best.long_number, space.scratch.view());
   }
 
+  // By the second alone, which settles most rows.
+  static bool is_worse(Date date, std::string_view held) {
+    const auto seconds = static_cast<int64_t>(__builtin_bswap64(load<uint64_t>(held.data())) ^ INT64_MIN);
+    return Sign < 0 ? date.seconds > seconds : date.seconds < seconds;
+  }
+
   // Equal instants are ordered by their spelling, so that no thread's luck picks one.
   static void offer_date(Best& best, std::string_view date, Workspace& space) {
     if ((best.flags & Best::has_date) != 0) {
@@ -129,7 +136,6 @@ class Extreme final : public AggregateOf<Best> {
   }
 
   std::string source_;
-  char point_;
   bool prefers_dates_;
 };
 

@@ -15,17 +15,19 @@ struct Pick {
 template <bool IsLast>
 class FirstOrLast final : public AggregateOf<Pick> {
  public:
-  void add(const Batch& batch, std::span<char* const> groups, size_t offset,
+  void add(const Batch& batch, Selection entries, std::span<char* const> groups, size_t offset,
            Workspace& space) const override {
-    for (size_t row = 0; row < groups.size(); ++row)
-      offer(at(groups[row] + offset), batch.order + batch.selection[row] + 1, batch.operand->values[row],
+    for (size_t i = 0; i < groups.size(); ++i) {
+      const uint32_t entry = entries[i];
+      offer(at(groups[i] + offset), batch.order + batch.selection[entry] + 1, batch.operand->values[entry],
             space);
+    }
   }
 
   void save(const char* state, Buffer& out, Workspace& space) const override {
     const Pick& pick = at(state);
     append_varint(out, space.saves_one_source ? std::min<uint64_t>(pick.turn, 1) : pick.turn);
-    if (pick.turn > 0) append_sized(out, result(state, space));
+    if (pick.turn > 0) append_sized(out, result(state, space).text);
   }
 
   void merge(char* state, ByteReader& saved, Workspace& space) const override {
@@ -38,10 +40,10 @@ class FirstOrLast final : public AggregateOf<Pick> {
     offer(at(state), turn, saved.sized(), space);
   }
 
-  std::string_view result(const char* state, Workspace& space) const override {
+  Result result(const char* state, Workspace& space) const override {
     const Pick& pick = at(state);
-    return pick.size <= sizeof pick.short_value ? std::string_view(pick.short_value, pick.size)
-                                                : space.heap.view(pick.long_value);
+    return {.text = pick.size <= sizeof pick.short_value ? std::string_view(pick.short_value, pick.size)
+                                                         : space.heap.view(pick.long_value)};
   }
 
  private:

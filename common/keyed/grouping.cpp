@@ -1,9 +1,6 @@
 #include "keyed/grouping.h"
 
-#include <optional>
-
 #include "base/threads.h"
-#include "keyed/group_table.h"
 
 namespace fanfold {
 
@@ -15,18 +12,16 @@ constexpr size_t usual_source_size = 400 << 10;
 
 class Grouping::Worker {
  public:
-  explicit Worker(const Grouping& grouping)
+  explicit Worker(Grouping& grouping)
       : bound_(grouping.bound_),
         measures_(grouping.measures_),
         operands_(bound_, grouping.header_),
         encoder_(bound_.key_columns, bound_.query.folding, bound_.spelling) {
-    const size_t distinct = bound_.query.count_of(Function::distinct);
-    const bool has_groups = distinct < measures_.size() || distinct == 0;
-    const Budget& budget = grouping.runs_.budget();
-    const size_t memory = budget.tables / budget.threads / (has_groups && distinct > 0 ? 2 : 1);
-    if (has_groups) groups_.emplace(measures_, memory, grouping.runs_, distinct == 0 && encoder_.is_bare());
-    if (distinct > 0) values_.emplace(no_measures_, memory, grouping.runs_);
+    if (grouping.groups_) groups_.emplace(*grouping.groups_);
+    if (grouping.values_) values_.emplace(*grouping.values_);
     // With thousands of aggregates, the states and operands of a whole batch would not fit.
+    const Budget& budget = grouping.runs_.budget();
+    const size_t memory = budget.tables / budget.threads / (groups_ && values_ ? 2 : 1);
     most_rows_ = std::clamp<size_t>(memory / 32 / (measures_.state_size() + 1), 1, Rows::max_size);
   }
 
@@ -44,24 +39,26 @@ class Grouping::Worker {
   }
 
   size_t size() const { return (groups_ ? groups_->size() : 0) + (values_ ? values_->size() : 0); }
-  void finish() {
-    for (std::optional<GroupTable>* table : {&groups_, &values_}) {
-      if (*table) (*table)->flush();
-      table->reset();
+  void finish(bool is_the_end) {
+    for (std::optional<GroupCollector>* collector : {&groups_, &values_}) {
+      if (!*collector) continue;
+      if (is_the_end) (*collector)->take_over_shared();
+      (*collector)->flush();
+      collector->reset();
     }
   }
 
  private:
   void add_to_groups(Keys keys) {
     if (!bound_.key_columns.empty()) {
-      return groups_->add(keys, [&](std::span<char* const> states, Workspace& space) {
-        measures_.add(operands_, states, space);
+      return groups_->add(keys, [&](Selection entries, std::span<char* const> states, Workspace& space) {
+        measures_.add(operands_, entries, states, space);
       });
     }
-    groups_->add(keys.first(1), [&](std::span<char* const> only, Workspace& space) {
+    groups_->add(keys.first(1), [&](Selection, std::span<char* const> only, Workspace& space) {
       char* states[Rows::max_size];
       std::fill_n(states, keys.size(), only[0]);
-      measures_.add(operands_, {states, keys.size()}, space);
+      measures_.add(operands_, first_rows(keys.size()), {states, keys.size()}, space);
     });
   }
 
@@ -84,18 +81,24 @@ class Grouping::Worker {
 
   const BoundQuery& bound_;
   const Measures& measures_;
-  const Measures no_measures_;
   Operands operands_;
   KeyEncoder encoder_;
-  std::optional<GroupTable> groups_;
-  std::optional<GroupTable> values_;
+  std::optional<GroupCollector> groups_;
+  std::optional<GroupCollector> values_;
   size_t most_rows_;
   Buffer folded_;
   Buffer joined_;
 };
 
 Grouping::Grouping(const BoundQuery& bound, const Header& header, const Measures& measures, SortedRuns& runs)
-    : bound_(bound), header_(header), measures_(measures), runs_(runs), workers_(runs.budget().threads) {}
+    : bound_(bound), header_(header), measures_(measures), runs_(runs), workers_(runs.budget().threads) {
+  const size_t distinct = bound.query.count_of(Function::distinct);
+  const bool has_groups = distinct < measures.size() || distinct == 0;
+  const size_t memory = runs.budget().tables / (has_groups && distinct > 0 ? 2 : 1);
+  const bool has_bare_keys = distinct == 0 && can_stay_bare(bound.key_columns.size(), bound.query.folding);
+  if (has_groups) groups_.emplace(measures, memory, runs, has_bare_keys);
+  if (distinct > 0) values_.emplace(no_measures_, memory, runs, false);
+}
 
 Grouping::~Grouping() = default;
 
@@ -111,7 +114,7 @@ Job Grouping::job() {
       // A long row leaves a dozen buffers of its size behind, which not every thread can afford.
       const Budget& budget = runs_.budget();
       if (rows.source().size() < std::max(budget.tables / budget.threads / 16, usual_source_size)) return;
-      worker->finish();
+      worker->finish(false);
       worker = std::make_unique<Worker>(*this);
     };
   };
@@ -121,10 +124,11 @@ Job Grouping::job() {
 void Grouping::finish() {
   std::erase(workers_, nullptr);
   constexpr size_t worth_a_thread = 2000;
-  const unsigned threads =
-      std::ranges::count_if(workers_, [](const auto& worker) { return worker->size() > worth_a_thread; });
-  for_each_on_threads(workers_.size(), std::max(threads, 1U), [&](size_t index, unsigned) {
-    workers_[index]->finish();
+  size_t size = (groups_ ? groups_->size() : 0) + (values_ ? values_->size() : 0);
+  for (const auto& worker : workers_) size += worker->size();
+  const size_t threads = std::clamp<size_t>(size / worth_a_thread, 1, runs_.budget().threads);
+  for_each_on_threads(workers_.size(), threads, [&](size_t index, unsigned) {
+    workers_[index]->finish(true);
     workers_[index].reset();
   });
 }

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "job/job.h"
-#include "keyed/measures.h"
+#include "keyed/group_collector.h"
 
 namespace fanfold {
 
@@ -26,6 +27,9 @@ class Grouping {
   const Header& header_;
   const Measures& measures_;
   SortedRuns& runs_;
+  const Measures no_measures_;
+  std::optional<SharedGroups> groups_;  // unless every measure is a --distinct
+  std::optional<SharedGroups> values_;  // of each --distinct
   std::vector<std::unique_ptr<Worker>> workers_;
 };
 

@@ -37,7 +37,7 @@ size_t count_reserved(std::string_view text) {
   return count + std::ranges::count_if(text, [](uint8_t byte) { return byte <= escape; });
 }
 
-void append_escaped(std::string_view text, Buffer& out) {
+[[gnu::always_inline]] inline void append_escaped(std::string_view text, Buffer& out) {
   for (size_t at = 0; (at = find_reserved(text)) < text.size(); text.remove_prefix(at + 1)) {
     out.append(text.substr(0, at));
     out.push_back(escape);
@@ -62,11 +62,9 @@ void rewrite(std::span<std::string_view> values, Buffer& storage, Append append)
 
 }  // namespace
 
-std::string_view encode_bare(std::string_view value, Buffer& storage) {
-  storage.clear();
-  append_escaped(value, storage);
-  storage.push_back('\0');
-  return storage.view();
+void encode_bare(std::string_view value, Buffer& out) {
+  append_escaped(value, out);
+  out.push_back('\0');
 }
 
 void fold_values(std::span<std::string_view> values, Buffer& storage) {
@@ -90,7 +88,7 @@ Keys KeyEncoder::encode(Rows& rows, Selection selection) {
 }
 
 Keys KeyEncoder::encode_or_leave_bare(Rows& rows, Selection selection) {
-  if (!is_bare()) return encode(rows, selection);
+  if (!can_stay_bare(columns_.size(), folding_)) return encode(rows, selection);
   read_values(rows, selection);
   if (folding_.ignores_case) fold_values(values_, folded_);
   return values_;

@@ -22,15 +22,16 @@ struct Folding {
   bool operator==(const Folding&) const = default;
 };
 
+inline bool can_stay_bare(size_t columns, Folding folding) { return columns == 1 && !folding.numeric; }
+
 // Makes keys, on one thread. What it returns lasts until its next call.
 class KeyEncoder {
  public:
   KeyEncoder(std::vector<size_t> columns, Folding folding, const Spelling& spelling);
 
   Keys encode(Rows& rows, Selection selection);
-  // For keys that are only compared and sorted: where is_bare(), they are the values themselves.
+  // For keys that are only compared and sorted: where they can_stay_bare(), they are the values themselves.
   Keys encode_or_leave_bare(Rows& rows, Selection selection);
-  bool is_bare() const { return columns_.size() == 1 && !folding_.numeric; }
   // From padded values: `count` of the first column, then `count` of the second, and so on.
   Keys encode(std::span<const std::string_view> values, size_t count);
   // Once the keys are used. Every thread meets long keys in time, and they cannot all keep room for one.
@@ -53,8 +54,8 @@ class KeyEncoder {
   Arena arena_;
 };
 
-// The key of a padded value that was left bare. It replaces `storage`.
-std::string_view encode_bare(std::string_view value, Buffer& storage);
+// Appends the key of a padded value that was left bare.
+void encode_bare(std::string_view value, Buffer& out);
 
 // Replaces padded values by their folded forms, which lie in `storage`.
 void fold_values(std::span<std::string_view> values, Buffer& storage);

@@ -16,10 +16,7 @@ using expr::TextKey;
 constexpr size_t probes_at_once = 256;
 constexpr size_t size_in_cache = 256 << 10;
 
-uint64_t hash_short(uint64_t low, uint64_t high) {
-  const uint64_t words[] = {low, high};
-  return XXH3_64bits(words, sizeof words);
-}
+uint64_t hash_short(uint64_t low, uint64_t high) { return TextKey{low, high}.hash(); }
 
 [[gnu::noinline]] uint64_t hash_long(std::string_view key) { return hash_bytes(key) & hash_bits_in_use; }
 
@@ -188,6 +185,8 @@ size_t KeyTable::buckets_for(size_t keys) const {
 void KeyTable::rebuild_buckets(size_t count) {
   buckets_ = {};
   buckets_.resize(count * sizeof(Bucket));
+  // A fresh page that is read before it is written faults twice, and interrupts the other threads.
+  std::memset(buckets_.data(), 0, count * sizeof(Bucket));
   bucket_count_ = count;
   uint64_t hashes[probes_at_once];
   for (size_t start = 0; start < size_; start += probes_at_once) {
@@ -201,9 +200,18 @@ void KeyTable::rebuild_buckets(size_t count) {
   }
 }
 
+void KeyTable::reserve_entries(size_t count) {
+  entries_.reserve(count * stride_);
+  if (buckets_for(count) != bucket_count_) rebuild_buckets(buckets_for(count));
+}
+
+void KeyTable::reserve(size_t count) {
+  if (size_ > 0) long_keys_.reserve(long_keys_size_ / size_ * count);
+  reserve_entries(count);
+}
+
 void KeyTable::insert(Keys keys, uint32_t* ids) {
-  entries_.reserve((size_ + keys.size()) * stride_);
-  if (const size_t count = buckets_for(size_ + keys.size()); count != bucket_count_) rebuild_buckets(count);
+  reserve_entries(size_ + keys.size());
   Probes probes;
   uint16_t unsettled[probes_at_once];
   in_portions(keys, [&](Keys some, size_t start) {
@@ -235,6 +243,10 @@ size_t KeyTable::memory_with(Keys keys) const {
   for (const std::string_view new_key : keys) bytes += new_key.size();
   return entries_.size_for(count * stride_) + buckets_for(count) * sizeof(Bucket) +
          long_keys_.size_for(long_keys_size_ + bytes + keys.size() * sizeof(uint32_t));
+}
+
+size_t KeyTable::memory_used() const {
+  return size_ * (stride_ + sizeof(Bucket) / Bucket::usual_load) + long_keys_size_;
 }
 
 void KeyTable::clear() {

@@ -45,6 +45,10 @@ class KeyTable {
 
   // The most that it takes once these keys are in; more than any budget if they could not all be numbered.
   size_t memory_with(Keys keys) const;
+  // Without the room that is not yet filled.
+  size_t memory_used() const;
+  // Makes room for so many keys in all, like those that it has.
+  void reserve(size_t count);
   // Keeps the memory that was in use.
   void clear();
 
@@ -66,6 +70,7 @@ class KeyTable {
   void link(uint32_t id, uint64_t hash);
   size_t buckets_for(size_t keys) const;
   void rebuild_buckets(size_t count);
+  void reserve_entries(size_t count);
 
   size_t stride_;
   size_t size_ = 0;

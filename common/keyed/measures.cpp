@@ -25,10 +25,11 @@ Measures::Measures(const Query& query) {
   }
 }
 
-void Measures::add(const Operands& operands, std::span<char* const> states, Workspace& space) const {
+void Measures::add(const Operands& operands, Selection entries, std::span<char* const> states,
+                   Workspace& space) const {
   for (size_t measure = 0; measure < size(); ++measure) {
     const Part& part = parts_[measure];
-    if (!part.is_distinct) part.aggregate->add(operands.batch(measure), states, part.offset, space);
+    if (!part.is_distinct) part.aggregate->add(operands.batch(measure), entries, states, part.offset, space);
     space.arena.clear();
   }
 }

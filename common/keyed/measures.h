@@ -22,14 +22,14 @@ class Measures {
   size_t state_size() const { return state_size_; }
   bool is_distinct(size_t measure) const { return parts_[measure].is_distinct; }
 
-  void add(const Operands& operands, std::span<char* const> states, Workspace& space) const;
+  // Entry entries[i] of the operands belongs to states[i].
+  void add(const Operands& operands, Selection entries, std::span<char* const> states,
+           Workspace& space) const;
   void count_distinct_values(char* state, size_t measure, uint64_t count) const {
     if (measure >= size() || !is_distinct(measure)) throw Malformed{};
     *reinterpret_cast<uint64_t*>(state + parts_[measure].offset) += count;
   }
-  // Replaces `out`.
   void save(const char* state, Buffer& out, Workspace& space) const {
-    out.resize(0);
     for (const Part& part : parts_) part.aggregate->save(state + part.offset, out, space);
   }
   void merge(char* state, std::string_view payload, Workspace& space) const {
@@ -37,7 +37,7 @@ class Measures {
     for (const Part& part : parts_) part.aggregate->merge(state + part.offset, saved, space);
     if (!saved.rest().empty()) throw Malformed{};
   }
-  std::string_view result(const char* state, size_t measure, Workspace& space) const {
+  Result result(const char* state, size_t measure, Workspace& space) const {
     return parts_[measure].aggregate->result(state + parts_[measure].offset, space);
   }
 
@@ -73,10 +73,11 @@ class Accumulator {
   }
   // These last until the next call.
   std::string_view payload() {
+    payload_.clear();
     measures_.save(state_.data(), payload_, space);
     return payload_.view();
   }
-  std::string_view result(size_t measure) { return measures_.result(state_.data(), measure, space); }
+  Result result(size_t measure) { return measures_.result(state_.data(), measure, space); }
 
   // Calls take(record) once for each key.
   template <class Take>

@@ -2,6 +2,16 @@
 
 namespace fanfold {
 
+void RecordPile::put_long_sizes(size_t start, size_t key_size) {
+  const size_t size = bytes_.size() - start;
+  char sizes[2 * longest_varint];
+  const size_t length = store_varint(store_varint(sizes, key_size), size - key_size) - sizes;
+  bytes_.resize(bytes_.size() + length - 2);
+  char* const record = bytes_.data() + start - 2;
+  std::memmove(record + length, record + 2, size);
+  std::memcpy(record, sizes, length);
+}
+
 SortedRecords RecordPile::take_sorted(bool are_in_order) {
   const size_t needed = (2 * count_ + SortedRecords::ahead) * sizeof(SortItem);
   // What many short records needed must not stay beside a few long ones.

@@ -24,9 +24,24 @@ struct SortedRecords {
 // Records in any order, few enough to be sorted in the cache.
 class RecordPile {
  public:
-  void add(Record record) {
-    record.append_to(bytes_);
+  // The two append the record's parts in place: a copy would have to wait for their small writes. Returns
+  // the size of the parts.
+  template <class AppendKey, class AppendPayload>
+  size_t add(AppendKey append_key, AppendPayload append_payload) {
+    const size_t start = bytes_.size() + 2;
+    bytes_.resize(start);
+    append_key(bytes_);
+    const size_t key_size = bytes_.size() - start;
+    append_payload(bytes_);
+    const size_t size = bytes_.size() - start;
     ++count_;
+    if ((key_size | (size - key_size)) < 0x80) {
+      bytes_.data()[start - 2] = static_cast<char>(key_size);
+      bytes_.data()[start - 1] = static_cast<char>(size - key_size);
+    } else {
+      put_long_sizes(start, key_size);
+    }
+    return size;
   }
   void add_written(std::string_view records, size_t count) {
     bytes_.append(records);
@@ -40,6 +55,8 @@ class RecordPile {
   SortedRecords take_sorted(bool are_in_order = false);
 
  private:
+  void put_long_sizes(size_t start, size_t key_size);
+
   Buffer bytes_;
   size_t count_ = 0;
   Pages items_;

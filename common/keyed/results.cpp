@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <optional>
-
 #include "base/error.h"
+#include "base/number_printing.h"
 #include "table/cell_writer.h"
 
 namespace fanfold {
@@ -18,7 +17,10 @@ class GroupWriter {
         decoder_(query.key_names.size(), query.folding, query.point()),
         cells_(separator, query.key_names.size() + measures.size()),
         group_(measures),
-        has_values_(query.count_of(Function::distinct) > 0) {}
+        has_values_(query.count_of(Function::distinct) > 0),
+        point_(query.point()),
+        numbers_are_plain_(
+            !cells_.needs_quotes(group_.space.arena.copy(std::string("-0123456789inf") + point_))) {}
 
   // Takes in the group that starts at `next`, moves that past it, and returns its key.
   std::string_view take_group(const SortedRecords& sorted, size_t& next) {
@@ -72,7 +74,17 @@ class GroupWriter {
     };
     for (size_t column = 0; column < decoder_.width(); ++column)
       add_cell(decoder_.take_value(key, group_.space.arena));
-    for (size_t measure = 0; measure < measures_.size(); ++measure) add_cell(group_.result(measure));
+    for (size_t measure = 0; measure < measures_.size(); ++measure) {
+      const Result result = group_.result(measure);
+      if (!result.text.empty()) {
+        add_cell(result.text);
+      } else if (numbers_are_plain_) {
+        print(result.number, rows_, point_);
+        rows_.set_end(store(rows_.room(3), cells_.separator()));
+      } else {
+        add_cell(print(result.number, group_.space.arena, point_));
+      }
+    }
   }
 
   const Measures& measures_;
@@ -80,6 +92,8 @@ class GroupWriter {
   CellWriter cells_;
   Accumulator group_;
   bool has_values_;
+  char point_;
+  bool numbers_are_plain_;  // They never need quotes.
   Buffer rows_;
   uint64_t row_count_ = 0;
 };
@@ -113,41 +127,48 @@ class Seam {
   Buffer key_;
 };
 
-class RangeWriter {
+class RangeWriter final : public RangeWork {
  public:
   RangeWriter(GroupWriter writer, Seam& seam, TableOutput& output)
       : writer_(std::move(writer)), seam_(seam), output_(output) {}
 
-  void write(const Range& range) {
+  void prepare(const Range& range) override {
     size_t next = 0;
-    std::optional<std::string_view> first_key = writer_.take_group(range, next);
-    first_payload_.resize(0);
-    first_payload_.append(writer_.group().payload());
-    const auto write_so_far = [&] {
-      range.wait_for_turn();
-      if (first_key) seam_.add(*std::exchange(first_key, std::nullopt), first_payload_.view());
-      if (writer_.size() > 0) seam_.close();
-      writer_.write_to(output_);
-    };
-    if (next == range.items.size()) return write_so_far();
-    for (;;) {
+    keep(writer_.take_group(range, next), first_);
+    while (next < range.items.size()) {
       const std::string_view key = writer_.take_group(range, next);
-      if (next == range.items.size()) {
-        write_so_far();
-        return seam_.add(key, writer_.group().payload());
-      }
+      if (next == range.items.size()) return keep(key, last_);
       writer_.add_row(key);
-      if (writer_.size() > most_waiting) write_so_far();
+      if (writer_.size() <= most_waiting) continue;
+      range.wait_for_turn();
+      pass_on();
     }
+  }
+
+  void pass_on() override {
+    add_to_seam(first_);
+    if (writer_.size() > 0) seam_.close();
+    writer_.write_to(output_);
+    add_to_seam(last_);
   }
 
  private:
   static constexpr size_t most_waiting = 1 << 20;
 
+  // These hold a record, or nothing.
+  void keep(std::string_view key, Buffer& edge) { Record{key, writer_.group().payload()}.append_to(edge); }
+  void add_to_seam(Buffer& edge) {
+    if (edge.empty()) return;
+    const Record record = Record::at(edge.data());
+    seam_.add(record.key, record.payload);
+    edge.clear();
+  }
+
   GroupWriter writer_;
   Seam& seam_;
   TableOutput& output_;
-  Buffer first_payload_;
+  Buffer first_;
+  Buffer last_;
 };
 
 }  // namespace
@@ -155,9 +176,8 @@ class RangeWriter {
 void write_results(const Query& query, const Measures& measures, SortedRuns& runs, char separator,
                    TableOutput& output) {
   Seam seam(query, measures, separator, output);
-  runs.merge(combining(measures), [&]() -> SortedRuns::RangeWork {
-    return [writer = std::make_shared<RangeWriter>(GroupWriter(query, measures, separator), seam, output)](
-               const Range& range) { writer->write(range); };
+  runs.merge(combining(measures), [&] {
+    return std::make_unique<RangeWriter>(GroupWriter(query, measures, separator), seam, output);
   });
   seam.close();
 }

@@ -51,7 +51,8 @@ class Sieve::Stepper {
   void drop_known(Keys& keys, Selection& selection) {
     uint8_t known[Rows::max_size];
     {
-      const std::shared_lock lock(sieve_.keys_mutex_);
+      const std::shared_lock lock(sieve_.keys_mutex_, std::try_to_lock);
+      if (!lock) return;
       sieve_.keys_.peek(keys, known);
     }
     size_t count = 0;
@@ -60,7 +61,7 @@ class Sieve::Stepper {
       unknown_rows_[count] = selection[i];
       count += known[i] == 0;
     }
-    if (count > keys.size() / 4 * 3) sieve_.peeking_pays_ = false;
+    if (count > keys.size() / 4) sieve_.peeking_pays_ = false;
     keys = {unknown_keys_, count};
     selection = {unknown_rows_, count};
   }
@@ -136,7 +137,8 @@ void Sieve::deliver_unsorted(const Parcel& parcel) {
     const std::lock_guard lock(keys_mutex_);
     if (keys_.ask(keys, known)) known_.insert(known_.end(), known, known + count);
   }
-  if (outputs_.known == nullptr && std::reduce(known_.begin(), known_.end(), size_t{0}) > known_.size() / 2)
+  if (outputs_.known == nullptr &&
+      std::reduce(known_.begin(), known_.end(), size_t{0}) > known_.size() / 32 * 31)
     peeking_pays_ = true;
   const size_t written = write_sorted(parcel.text.data());
   if (written == parcel.text.size()) return;

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <exception>
+#include <map>
 
 #include "base/threads.h"
 #include "keyed/range_dealer.h"
@@ -15,37 +16,82 @@ constexpr size_t weight_in_cache = 768 << 10;
 
 size_t share_needed(const Run& run) { return std::max(least_share, run.heaviest_page); }
 
-// Lets numbered pieces of work end in order, until one fails.
+// Passes numbered pieces of work on in order, until one fails. A few may wait for their turn without a
+// thread.
 class Turns {
  public:
+  Turns(const SortedRuns::MakeWork& make_work, size_t most_waiting)
+      : make_work_(make_work), most_waiting_(most_waiting) {}
+
+  std::unique_ptr<RangeWork> take_work() {
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) return make_work_();
+    std::unique_ptr<RangeWork> work = std::move(spare_.back());
+    spare_.pop_back();
+    return work;
+  }
   void wait_for(size_t number) {
     std::unique_lock lock(mutex_);
     passed_.wait(lock, [&] { return failure_ || due_ == number; });
     if (failure_) std::rethrow_exception(failure_);
   }
-  void pass(size_t number, std::exception_ptr failure) {
-    wait_for(number);
-    {
-      const std::lock_guard lock(mutex_);
-      failure_ = failure;
+  // There is no work where the piece was empty or has failed.
+  void finish(size_t number, std::unique_ptr<RangeWork> work, std::exception_ptr failure) {
+    std::unique_lock lock(mutex_);
+    passed_.wait(lock, [&] { return failure_ || due_ == number || waiting_.size() < most_waiting_; });
+    waiting_[number] = {std::move(work), std::move(failure)};
+    while (!failure_ && waiting_.contains(due_)) {
+      Done done = std::move(waiting_.extract(due_).mapped());
+      lock.unlock();
+      try {
+        if (done.work) done.work->pass_on();
+      } catch (...) {
+        done.failure = std::current_exception();
+      }
+      lock.lock();
+      failure_ = done.failure;
       ++due_;
+      passed_.notify_all();
+      if (done.work) spare_.push_back(std::move(done.work));
     }
-    passed_.notify_all();
-    if (failure) std::rethrow_exception(std::move(failure));
+    if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
+  struct Done {
+    std::unique_ptr<RangeWork> work;
+    std::exception_ptr failure;
+  };
+
+  const SortedRuns::MakeWork& make_work_;
+  size_t most_waiting_;
   std::mutex mutex_;
   std::condition_variable passed_;
   size_t due_ = 0;
+  std::map<size_t, Done> waiting_;
+  std::vector<std::unique_ptr<RangeWork>> spare_;
   std::exception_ptr failure_;
+};
+
+class Lengthener final : public RangeWork {
+ public:
+  Lengthener(SortedRuns::Combine combine, Run& run) : combine_(std::move(combine)), run_(run) {}
+
+  void prepare(const Range& range) override { combine_(range, pages_); }
+  void pass_on() override { pages_.move_to(run_); }
+
+ private:
+  SortedRuns::Combine combine_;
+  Run& run_;
+  PageWriter pages_;
 };
 
 }  // namespace
 
-void SortedRuns::add(Run run) {
+size_t SortedRuns::add(Run run) {
   const std::lock_guard lock(adding_);
   if (run.weight > 0) runs_.push_back(std::move(run));
+  return runs_.size();
 }
 
 // The dealer holds up to twice this, and each thread a range and what it makes of it.
@@ -74,23 +120,16 @@ std::vector<Run> SortedRuns::take_runs(size_t count) {
   return taken;
 }
 
-void SortedRuns::merge(const std::function<Combine()>& make_combine,
-                       const std::function<RangeWork()>& make_work) {
+void SortedRuns::merge(const std::function<Combine()>& make_combine, const MakeWork& make_work) {
   while (const size_t count = runs_to_combine()) {
     Run longer = start_run(0);
-    merge_at_once(take_runs(count), [&]() -> RangeWork {
-      return [&longer, combine = make_combine(), pages = std::make_shared<PageWriter>()](const Range& range) {
-        combine(range, *pages);
-        range.wait_for_turn();
-        pages->move_to(longer);
-      };
-    });
+    merge_at_once(take_runs(count), [&] { return std::make_unique<Lengthener>(make_combine(), longer); });
     add(std::move(longer));
   }
   if (!runs_.empty()) merge_at_once(take_runs(runs_.size()), make_work);
 }
 
-void SortedRuns::merge_at_once(std::vector<Run> runs, const std::function<RangeWork()>& make_work) const {
+void SortedRuns::merge_at_once(std::vector<Run> runs, const MakeWork& make_work) const {
   uint64_t weight = 0;
   size_t needed = 0;
   for (const Run& run : runs) {
@@ -104,27 +143,32 @@ void SortedRuns::merge_at_once(std::vector<Run> runs, const std::function<RangeW
   std::mutex dealing;
   size_t dealt = 0;
   bool is_over = false;
-  Turns turns;
+  // So that a slow thread holds up no other. Only light ranges leave the memory for that.
+  Turns turns(make_work, std::max(needed, weight_in_cache) <= heaviest_range() / 2 ? threads : 0);
 
   run_on_threads(threads, [&](unsigned) {
-    const RangeWork work = make_work();
     RecordPile pile;
     for (;;) {
       std::unique_lock lock(dealing);
       if (is_over) return;
       const size_t number = dealt++;
+      std::unique_ptr<RangeWork> work;
       std::exception_ptr failure;
       try {
         is_over = true;  // and it stays so if the dealer throws
         const bool is_in_order = dealer.deal(pile);
         is_over = pile.count() == 0;
         lock.unlock();
-        if (pile.count() > 0) work({pile.take_sorted(is_in_order), [&] { turns.wait_for(number); }});
+        if (pile.count() > 0) {
+          work = turns.take_work();
+          work->prepare({pile.take_sorted(is_in_order), [&] { turns.wait_for(number); }});
+        }
       } catch (...) {
         failure = std::current_exception();
+        work.reset();
         if (lock.owns_lock()) lock.unlock();
       }
-      turns.pass(number, failure);
+      turns.finish(number, std::move(work), failure);
     }
   });
 }

@@ -31,6 +31,25 @@ void blaming(const FrameReader& reader, Work work) {
   }
 }
 
+class RangeSaver final : public RangeWork {
+ public:
+  RangeSaver(const Measures& measures, bool saves_one_source, FrameWriter& frames)
+      : accumulator_(measures), frames_(frames) {
+    accumulator_.space.saves_one_source = saves_one_source;
+  }
+
+  void prepare(const Range& range) override {
+    records_.clear();
+    accumulator_.combine(range, [&](Record record) { record.append_to(records_); });
+  }
+  void pass_on() override { frames_.write(records_.view()); }
+
+ private:
+  Accumulator accumulator_;
+  FrameWriter& frames_;
+  Buffer records_;
+};
+
 }  // namespace
 
 void write_state(const StateHeader& header, const Measures& measures, SortedRuns& runs, Output& output) {
@@ -42,16 +61,9 @@ void write_state(const StateHeader& header, const Measures& measures, SortedRuns
     frames.write(size.view());
     frames.write(fields.view());
   }
-  runs.merge(combining(measures), [&]() -> SortedRuns::RangeWork {
-    auto accumulator = std::make_shared<Accumulator>(measures);
-    accumulator->space.saves_one_source = header.query.has_orders() && header.sources.size() == 1;
-    return [&frames, accumulator, records = std::make_shared<Buffer>()](const Range& range) {
-      records->clear();
-      accumulator->combine(range, [&](Record record) { record.append_to(*records); });
-      range.wait_for_turn();
-      frames.write(records->view());
-    };
-  });
+  const bool saves_one_source = header.query.has_orders() && header.sources.size() == 1;
+  runs.merge(combining(measures),
+             [&] { return std::make_unique<RangeSaver>(measures, saves_one_source, frames); });
   frames.finish();
 }
 

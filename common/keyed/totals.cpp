@@ -1,4 +1,3 @@
-#include "base/number_printing.h"
 #include "keyed/aggregate.h"
 #include "keyed/exact_sum.h"
 
@@ -43,14 +42,14 @@ struct WeightedTally : ExactSum {
 template <class State, class AddRow>
 class Total final : public AggregateOf<State> {
  public:
-  Total(char point, AddRow add_row) : point_(point), add_row_(add_row) {}
+  explicit Total(AddRow add_row) : add_row_(add_row) {}
 
-  void add(const Batch& batch, std::span<char* const> groups, size_t offset,
+  void add(const Batch& batch, Selection entries, std::span<char* const> groups, size_t offset,
            Workspace& space) const override {
     const Number* const values = batch.operand != nullptr ? batch.operand->numbers.data() : nullptr;
     const Number* const weights = batch.weights;
-    for (size_t row = 0; row < groups.size(); ++row)
-      add_row_(this->at(groups[row] + offset), values, weights, row, space);
+    for (size_t i = 0; i < groups.size(); ++i)
+      add_row_(this->at(groups[i] + offset), values, weights, entries[i], space);
   }
   void save(const char* state, Buffer& out, Workspace& space) const override {
     this->at(state).save(out, space);
@@ -58,35 +57,32 @@ class Total final : public AggregateOf<State> {
   void merge(char* state, ByteReader& saved, Workspace& space) const override {
     this->at(state).merge(saved, space);
   }
-  std::string_view result(const char* state, Workspace& space) const override {
-    return print(this->at(state).value(space), space.arena, point_);
-  }
+  Result result(const char* state, Workspace& space) const override { return {this->at(state).value(space)}; }
 
  private:
-  char point_;
   AddRow add_row_;
 };
 
 template <class State, class AddRow>
-std::unique_ptr<Aggregate> total(const Query& query, AddRow add_row) {
-  return std::make_unique<Total<State, AddRow>>(query.point(), add_row);
+std::unique_ptr<Aggregate> total(AddRow add_row) {
+  return std::make_unique<Total<State, AddRow>>(add_row);
 }
 
 using Numbers = const Number*;
 
-std::unique_ptr<Aggregate> make_weighted(Function function, const Query& query) {
+std::unique_ptr<Aggregate> make_weighted(Function function) {
   if (function == Function::count) {
-    return total<WeightedTally>(query, [](ExactSum& sum, Numbers, Numbers weights, size_t row,
-                                          Workspace& space) { sum.add(weights[row], space); });
+    return total<WeightedTally>([](ExactSum& sum, Numbers, Numbers weights, size_t row, Workspace& space) {
+      sum.add(weights[row], space);
+    });
   }
   if (function == Function::sum) {
-    return total<ExactSum>(query,
-                           [](ExactSum& sum, Numbers values, Numbers weights, size_t row, Workspace& space) {
-                             sum.add(multiply(values[row], weights[row], space.arena), space);
-                           });
+    return total<ExactSum>([](ExactSum& sum, Numbers values, Numbers weights, size_t row, Workspace& space) {
+      sum.add(multiply(values[row], weights[row], space.arena), space);
+    });
   }
   return total<Quotient<ExactSum>>(
-      query, [](Quotient<ExactSum>& mean, Numbers values, Numbers weights, size_t row, Workspace& space) {
+      [](Quotient<ExactSum>& mean, Numbers values, Numbers weights, size_t row, Workspace& space) {
         if (values[row].is_missing()) return;
         mean.sum.add(multiply(values[row], weights[row], space.arena), space);
         mean.weight.add(weights[row], space);
@@ -96,20 +92,20 @@ std::unique_ptr<Aggregate> make_weighted(Function function, const Query& query) 
 }  // namespace
 
 std::unique_ptr<Aggregate> make_total(Function function, const Query& query) {
-  if (query.is_weighted && function != Function::distinct) return make_weighted(function, query);
+  if (query.is_weighted && function != Function::distinct) return make_weighted(function);
   if (function == Function::sum) {
-    return total<ExactSum>(query, [](ExactSum& sum, Numbers values, Numbers, size_t row, Workspace& space) {
+    return total<ExactSum>([](ExactSum& sum, Numbers values, Numbers, size_t row, Workspace& space) {
       sum.add(values[row], space);
     });
   }
   if (function == Function::mean) {
     return total<Quotient<Tally>>(
-        query, [](Quotient<Tally>& mean, Numbers values, Numbers, size_t row, Workspace& space) {
+        [](Quotient<Tally>& mean, Numbers values, Numbers, size_t row, Workspace& space) {
           mean.sum.add(values[row], space);
           mean.weight.count += !values[row].is_missing();
         });
   }
-  return total<Tally>(query, [](Tally& tally, Numbers, Numbers, size_t, Workspace&) { ++tally.count; });
+  return total<Tally>([](Tally& tally, Numbers, Numbers, size_t, Workspace&) { ++tally.count; });
 }
 
 }  // namespace fanfold

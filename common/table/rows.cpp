@@ -13,7 +13,7 @@ constexpr auto every_row = [] {
 
 }  // namespace
 
-Selection Rows::all() const { return {every_row.data(), size_}; }
+Selection first_rows(size_t count) { return {every_row.data(), count}; }
 
 void Rows::values(size_t column, Selection selection, std::string_view* out) {
   const size_t input_width = layout_->positions.size();

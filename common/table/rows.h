@@ -15,6 +15,9 @@ namespace fanfold {
 // Rows of a batch, by index, ascending.
 using Selection = std::span<const uint32_t>;
 
+// 0, 1, 2 and so on, for a batch at most.
+Selection first_rows(size_t count);
+
 struct RowFault {
   uint32_t row;
   std::string reason;
@@ -30,7 +33,7 @@ class Rows {
   static constexpr size_t max_size = 1024;
 
   size_t size() const { return size_; }
-  Selection all() const;
+  Selection all() const { return first_rows(size_); }
 
   // Sets out[i] to the value of `column` in row selection[i].
   void values(size_t column, Selection selection, std::string_view* out);
