@@ -31,9 +31,13 @@ void Arena::add_chunk(size_t size) {
   limit_ = next_ + chunk.capacity();
 }
 
-void Arena::keep_first_chunk() {
-  chunks_.resize(1);
-  limit_ = chunks_[0].data() + chunks_[0].capacity();
+// The next use is likely to need as much, and fresh pages are slow.
+void Arena::join_chunks() {
+  constexpr size_t most_kept = 1 << 20;
+  size_t size = 0;
+  for (const Buffer& chunk : chunks_) size += chunk.capacity();
+  chunks_.clear();
+  add_chunk(size <= most_kept ? size : 0);
 }
 
 }  // namespace fanfold

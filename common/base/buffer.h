@@ -99,12 +99,12 @@ class Arena {
     return {place, bytes.copy(place, bytes.size())};
   }
   void clear() {
-    if (chunks_.size() > 1) keep_first_chunk();
+    if (chunks_.size() > 1) join_chunks();
     if (!chunks_.empty()) next_ = chunks_[0].data();
   }
 
  private:
-  void keep_first_chunk();
+  void join_chunks();
   void add_chunk(size_t size);
 
   std::vector<Buffer> chunks_;

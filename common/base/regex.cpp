@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace fanfold {
 namespace {
@@ -36,8 +37,6 @@ void append_without_stand_ins(std::string_view text, Buffer& out) {
     }
   }
 }
-
-bool is_valid(std::string_view text) { return is_ascii(text) || valid_utf8_prefix(text) == text.size(); }
 
 }  // namespace
 
@@ -68,7 +67,7 @@ bool Regex::search(std::string_view text) const {
   const auto matches = [this](std::string_view valid) {
     return compiled_->Match(valid, 0, valid.size(), RE2::UNANCHORED, nullptr, 0);
   };
-  return is_valid(text) ? matches(text) : matches(with_stand_ins(text));
+  return is_valid_utf8(text) ? matches(text) : matches(with_stand_ins(text));
 }
 
 std::optional<Regex> Regex::for_lines() const {
@@ -89,14 +88,48 @@ size_t Regex::find(std::string_view valid, size_t from) const {
 }
 
 void Regex::replace_all(std::string_view text, std::string_view with, Buffer& out) const {
-  if (is_valid(text) && is_valid(with)) {
-    std::string result(text);
-    RE2::GlobalReplace(&result, *compiled_, with);
-    return out.append(result);
-  }
-  std::string result = with_stand_ins(text);
-  RE2::GlobalReplace(&result, *compiled_, with_stand_ins(with));
+  if (is_valid_utf8(text))
+    return replace_in_pieces(text, with, [&](std::string_view piece) { out.append(piece); });
+  std::string result;
+  replace_in_pieces(with_stand_ins(text), with_stand_ins(with),
+                    [&](std::string_view piece) { result += piece; });
   append_without_stand_ins(result, out);
+}
+
+void Regex::replace_in_pieces(std::string_view valid, std::string_view with,
+                              const std::function<void(std::string_view)>& take) const {
+  re2::StringPiece groups[10];
+  const int wanted = 1 + RE2::MaxSubmatch(with);
+  const auto take_any = [&](std::string_view piece) {
+    if (!piece.empty()) take(piece);
+  };
+  size_t done = 0;
+  std::optional<size_t> last_end;
+  for (size_t from = 0; compiled_->Match(valid, from, valid.size(), RE2::UNANCHORED, groups, wanted);) {
+    const size_t start = groups[0].data() - valid.data(), end = start + groups[0].size();
+    // An empty match does not count just after another.
+    if (last_end == end) {
+      if (end == valid.size()) break;
+      for (from = end + 1; from < valid.size() && continues_character(valid[from]);) ++from;
+      continue;
+    }
+    take_any(valid.substr(done, start - done));
+    std::string_view rest = with;
+    for (size_t escape = 0; (escape = rest.find('\\')) != rest.npos; rest.remove_prefix(escape + 2)) {
+      const char next = rest[escape + 1];
+      take_any(rest.substr(0, escape + (next == '\\')));
+      if (next != '\\') take_any({groups[next - '0'].data(), groups[next - '0'].size()});
+    }
+    take_any(rest);
+    last_end = from = done = end;
+    if (end == valid.size()) break;
+  }
+  take_any(valid.substr(done));
+}
+
+bool Regex::matches_only_ascii() const {
+  std::string least, greatest;
+  return compiled_->PossibleMatchRange(&least, &greatest, 4) && is_ascii(greatest);
 }
 
 void Regex::check_replacement(std::string_view with) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,6 +42,12 @@ class Regex {
   // backslash; check_replacement() throws a UsageError if it holds any other escape.
   void replace_all(std::string_view text, std::string_view with, Buffer& out) const;
   void check_replacement(std::string_view with) const;
+  // The same result in pieces, each of which lies in the text or in `with`. The text is valid UTF-8.
+  void replace_in_pieces(std::string_view valid, std::string_view with,
+                         const std::function<void(std::string_view)>& take) const;
+
+  // Of a pattern that matches one character.
+  bool matches_only_ascii() const;
 
   // A few texts in lower case, one of which is in the lower case of every match; none if there are no such.
   std::vector<std::string> required_literals() const;

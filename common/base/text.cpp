@@ -4,33 +4,16 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <vector>
 
 #include "base/bytes.h"
+#include "base/utf8.h"
 
 namespace fanfold {
 namespace {
 
 constexpr uint64_t high_bits = each_byte * 0x80;
 
-struct Character {
-  int32_t code;  // negative for an invalid byte
-  size_t size;
-};
-
 const uint8_t* bytes_of(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
-
-Character first_character(std::string_view text) {
-  if (bytes_of(text)[0] < 0x80) return {text[0], 1};
-  int32_t code = 0;
-  const auto size = utf8proc_iterate(bytes_of(text), text.size(), &code);
-  return size > 0 ? Character{code, static_cast<size_t>(size)} : Character{-1, 1};
-}
-
-void append_character(int32_t code, Buffer& out) {
-  char* place = out.room(4);
-  out.set_end(place + utf8proc_encode_char(code, reinterpret_cast<uint8_t*>(place)));
-}
 
 size_t ascii_prefix(std::string_view text) {
   size_t at = 0;
@@ -39,96 +22,36 @@ size_t ascii_prefix(std::string_view text) {
   return at;
 }
 
-// Appends ASCII text with the case of the 26 letters from `first` swapped.
-void swap_case(std::string_view text, char first, Buffer& out) {
-  const auto swapped = [first](auto word) -> decltype(word) {
-    const uint64_t letters = (word + each_byte * (0x80 - first)) & ~(word + each_byte * (0x80 - first - 26));
-    return word ^ (letters & high_bits) >> 2;
-  };
-  const size_t size = text.size();
-  char* to = out.room(size);
-  const auto convert = [&](auto word, size_t at) {
-    store(to + at, swapped(load<decltype(word)>(&text[at])));
-  };
-  if (size >= 8) {
-    for (size_t at = 0; at < size - 8; at += 8) convert(uint64_t{}, at);
-    convert(uint64_t{}, size - 8);
-  } else if (size >= 4) {
-    convert(uint32_t{}, 0);
-    convert(uint32_t{}, size - 4);
-  } else {
-    for (size_t at = 0; at < size; ++at) convert(uint8_t{}, at);
+// Whether any of 16 bytes is wrong in UTF-8, given the three before it.
+bool has_invalid_byte(const char* place) {
+  // With the top bit flipped, signed bytes compare as unsigned ones.
+  const auto flipped = [](int byte) { return static_cast<signed char>(byte ^ 0x80); };
+  const auto before = [&](int distance) { return load<Bytes>(place - distance) ^ flipped(0); };
+  const Bytes byte = before(0), last = before(1);
+  const Bytes must_continue =
+      (last >= flipped(0xC0)) | (before(2) >= flipped(0xE0)) | (before(3) >= flipped(0xF0));
+  const Bytes from_a0 = byte >= flipped(0xA0), from_90 = byte >= flipped(0x90);
+  const Bytes out_of_range = ((last == flipped(0xE0)) & ~from_a0) | ((last == flipped(0xED)) & from_a0) |
+                             ((last == flipped(0xF0)) & ~from_90) | ((last == flipped(0xF4)) & from_90);
+  return any((must_continue ^ (load<Bytes>(place) < -0x40)) | out_of_range | ((byte | 1) == flipped(0xC1)) |
+             (byte > flipped(0xF4)));
+}
+
+// How many bytes from `start` on pass test(unit, place), where the unit's type is one byte or 16.
+template <class Test>
+uint64_t count_bytes(std::string_view text, size_t start, Test test) {
+  uint64_t count = 0;
+  size_t at = start;
+  while (at + sizeof(Bytes) <= text.size()) {
+    // So few rounds that the sum of all 16 counts fits a byte.
+    Bytes counts{};
+    for (int round = 0; round < 15 && at + sizeof(Bytes) <= text.size(); ++round, at += sizeof(Bytes))
+      counts -= test(Bytes{}, &text[at]);
+    const auto words = std::bit_cast<Words>(counts);
+    count += (words[0] + words[1]) * each_byte >> 56;
   }
-  out.set_end(to + size);
-}
-
-void change_case(std::string_view text, char first_ascii, int32_t (*change)(int32_t), Buffer& out) {
-  if (is_ascii(text)) return swap_case(text, first_ascii, out);
-  while (!text.empty()) {
-    const auto [code, size] = first_character(text);
-    if (code < 0) {
-      out.push_back(text[0]);
-    } else if (code < 0x80) {
-      out.push_back(code >= first_ascii && code < first_ascii + 26 ? code ^ 0x20 : code);
-    } else {
-      append_character(change(code), out);
-    }
-    text.remove_prefix(size);
-  }
-}
-
-// Most Latin, Cyrillic, Han and Hangul: the lower case is the folded, composed form, whatever precedes.
-bool folds_to_lower(int32_t code) {
-  if (code < 0x2B0) {
-    return code != U'µ' && code != U'ß' && code != U'İ' && code != U'ŉ' && code != U'ſ' && code != U'ǰ';
-  }
-  return (code >= 0x400 && code < 0x483) || (code >= 0x4E00 && code < 0xA000) ||
-         (code >= 0xAC00 && code < 0xD7A4);
-}
-
-bool folds_to_lower(std::string_view text) {
-  while (!text.empty()) {
-    const auto [code, size] = first_character(text);
-    if (!folds_to_lower(code)) return false;
-    text.remove_prefix(size);
-  }
-  return true;
-}
-
-// The result lies in `work`, which may also hold the text.
-std::string_view normalise(std::string_view text, int flags, std::vector<int32_t>& work) {
-  const auto options = static_cast<utf8proc_option_t>(flags | UTF8PROC_STABLE);
-  // No character becomes more than two for each of its bytes.
-  std::vector<int32_t> codes(2 * text.size() + 1);
-  const auto count = utf8proc_decompose(bytes_of(text), text.size(), codes.data(), codes.size(), options);
-  const auto size = utf8proc_reencode(codes.data(), count, options);
-  work.swap(codes);
-  return {reinterpret_cast<const char*>(work.data()), static_cast<size_t>(size)};
-}
-
-void fold_piece(std::string_view text, Buffer& out) {
-  std::vector<int32_t> work;
-  // Marks are put in order first, since the Greek iota below is a mark that folds to a letter.
-  text = normalise(text, UTF8PROC_DECOMPOSE, work);
-  out.append(normalise(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE, work));
-}
-
-void fold_valid(std::string_view text, Buffer& out) {
-  if (folds_to_lower(text)) return to_lower(text, out);
-  // Normalising takes sixteen times a text's size, so a long one goes in pieces. These start with a letter
-  // that joins nothing before it, which is any but Hangul's jamo.
-  constexpr size_t piece = 16 << 10;
-  for (size_t at = 0; text.size() > piece && at < text.size();) {
-    const auto [code, size] = first_character(text.substr(at));
-    const bool is_letter =
-        utf8proc_category(code) <= UTF8PROC_CATEGORY_LO && (code < 0x1100 || code >= 0x1200);
-    if (at >= piece && (is_letter || code < 0x80)) {
-      fold_piece(text.substr(0, at), out);
-      text.remove_prefix(std::exchange(at, 0));
-    }
-    at += size;
-  }
-  fold_piece(text, out);
+  for (; at < text.size(); ++at) count += test(int8_t{}, &text[at]);
+  return count;
 }
 
 }  // namespace
@@ -156,26 +79,6 @@ bool is_ascii(std::string_view text) {
   return (seen & high_bits) == 0;
 }
 
-void fold_case(std::string_view text, Buffer& out) {
-  if (is_ascii(text)) return swap_case(text, 'A', out);
-  while (!text.empty()) {
-    const size_t valid = valid_utf8_prefix(text);
-    fold_valid(text.substr(0, valid), out);
-    if (valid == text.size()) return;
-    out.push_back(text[valid]);
-    text.remove_prefix(valid + 1);
-  }
-}
-
-std::string fold_case(std::string_view text) {
-  Buffer out;
-  fold_case(text, out);
-  return std::string(out.view());
-}
-
-void to_lower(std::string_view text, Buffer& out) { change_case(text, 'A', utf8proc_tolower, out); }
-void to_upper(std::string_view text, Buffer& out) { change_case(text, 'a', utf8proc_toupper, out); }
-
 size_t utf8_length(std::string_view text) {
   if (text.empty()) return 0;
   const auto [code, size] = first_character(text);
@@ -183,19 +86,30 @@ size_t utf8_length(std::string_view text) {
 }
 
 size_t valid_utf8_prefix(std::string_view text) {
-  for (size_t at = 0;;) {
-    at += ascii_prefix(text.substr(at));
-    const size_t size = utf8_length(text.substr(at));
-    if (size == 0) return at;
-    at += size;
+  size_t at = ascii_prefix(text);
+  const auto step_to = [&](size_t end) {
+    for (size_t size = 0; at < end && (size = utf8_length(text.substr(at))) > 0;) at += size;
+    return at;
+  };
+  constexpr size_t looked_back = 3;
+  if (step_to(looked_back) < looked_back) return at;
+  const size_t start = at;
+  while (at + sizeof(Bytes) <= text.size() && !has_invalid_byte(&text[at])) at += sizeof(Bytes);
+  // The last character may be unfinished.
+  while (at > start && continues_character(text[--at])) {
   }
+  return step_to(text.size());
 }
 
 size_t character_count(std::string_view text) {
   if (is_ascii(text)) return text.size();
-  size_t count = 0;
-  for (; !text.empty(); ++count) text.remove_prefix(first_character(text).size);
-  return count;
+  for (size_t count = 0;; ++count) {
+    const size_t valid = valid_utf8_prefix(text);
+    count += count_bytes(text.substr(0, valid), 0,
+                         [](auto unit, const char* place) { return load<decltype(unit)>(place) >= -0x40; });
+    if (valid == text.size()) return count;
+    text.remove_prefix(valid + 1);
+  }
 }
 
 size_t character_offset(std::string_view text, size_t characters) {
@@ -222,19 +136,9 @@ uint64_t count_line_ends(std::string_view text, bool after_cr) {
   const auto ends_line = [](auto byte, auto before) {
     return (byte == '\r') | ((byte == '\n') & (before != '\r'));
   };
-  uint64_t count = ends_line(text[0], after_cr ? '\r' : '\0');
-  size_t at = 1;
-  while (at + sizeof(Bytes) <= text.size()) {
-    // So few rounds that the sum of all 16 counts fits a byte.
-    Bytes counts{};
-    for (int round = 0; round < 15 && at + sizeof(Bytes) <= text.size(); ++round, at += sizeof(Bytes)) {
-      counts -= ends_line(load<Bytes>(&text[at]), load<Bytes>(&text[at - 1]));
-    }
-    const auto words = std::bit_cast<Words>(counts);
-    count += (words[0] + words[1]) * each_byte >> 56;
-  }
-  for (; at < text.size(); ++at) count += ends_line(text[at], text[at - 1]);
-  return count;
+  return ends_line(text[0], after_cr ? '\r' : '\0') + count_bytes(text, 1, [&](auto unit, const char* place) {
+           return ends_line(load<decltype(unit)>(place), load<decltype(unit)>(place - 1));
+         });
 }
 
 std::string printable(std::string_view text) {

@@ -33,16 +33,13 @@ inline std::string counted(uint64_t count, std::string_view noun) {
   return (std::to_string(count) + ' ').append(noun).append(count == 1 ? "" : "s");
 }
 
-// These append to `out`. Texts that differ only in case or Unicode form fold to the same bytes, in NFC.
-void fold_case(std::string_view text, Buffer& out);
-void to_lower(std::string_view text, Buffer& out);
-void to_upper(std::string_view text, Buffer& out);
-std::string fold_case(std::string_view text);
-
 // The bytes of the valid character that starts the text, or 0 if none does.
 size_t utf8_length(std::string_view text);
 // The bytes before the first invalid one.
 size_t valid_utf8_prefix(std::string_view text);
+inline bool is_valid_utf8(std::string_view text) {
+  return is_ascii(text) || valid_utf8_prefix(text) == text.size();
+}
 size_t character_count(std::string_view text);
 // The bytes that so many characters take, or the whole size if there are fewer.
 size_t character_offset(std::string_view text, size_t characters);

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/machine.h"
 #include "base/text.h"
 #include "files/list.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/number_printing.h"
 #include "base/text.h"
 #include "expr/logic.h"

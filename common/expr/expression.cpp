@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/text.h"
 #include "expr/compiler.h"
 #include "expr/tokens.h"

@@ -8,8 +8,6 @@
 namespace fanfold::expr {
 namespace {
 
-// A small input is done sooner than the shortcuts are prepared.
-constexpr size_t cells_before_preparing = 256;
 constexpr size_t seen_size = 4096;
 // Beyond this, the call is the smaller part of a search.
 constexpr size_t longest_line = 100;
@@ -128,20 +126,6 @@ void Matcher::remember(std::string_view cell, bool matches) {
   if (!uses_seen_ || cell.size() > TextKey::longest) return;
   const TextKey key = TextKey::of(cell);
   seen_[key.hash() % seen_size] = {key, matches};
-}
-
-bool Matcher::replace_all(std::string_view cell, std::string_view with, Buffer& out) {
-  if (!may_match(cell)) return false;
-  if (!plain_ || plain_->place != Place::anywhere || plain_->text.empty() || with.find('\\') != with.npos) {
-    regex_.replace_all(cell, with, out);
-    return true;
-  }
-  for (size_t at; (at = cell.find(plain_->text)) != cell.npos; cell.remove_prefix(at + plain_->text.size())) {
-    out.append(cell.substr(0, at));
-    out.append(with);
-  }
-  out.append(cell);
-  return true;
 }
 
 }  // namespace fanfold::expr

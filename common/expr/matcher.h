@@ -13,6 +13,9 @@ namespace fanfold::expr {
 
 enum class Place { anywhere, start, end, whole };
 
+// A small input is done sooner than the shortcuts are prepared.
+inline constexpr size_t cells_before_preparing = 256;
+
 // A pattern that is only text, perhaps anchored.
 struct PlainPattern {
   std::string text;
@@ -25,12 +28,13 @@ std::optional<PlainPattern> as_plain(const Regex& regex);
 // short cells that seldom match are searched together, as the lines of one text.
 class Matcher {
  public:
-  explicit Matcher(Regex regex) : regex_(std::move(regex)), plain_(as_plain(regex_)) {}
+  explicit Matcher(Regex regex) : regex_(std::move(regex)) {}
 
   // Sets matches[i] for cells[i].
   void search(std::span<const std::string_view> cells, bool* matches);
-  // Appends to `out`, unless it returns false: then the cell stays as it is.
-  bool replace_all(std::string_view cell, std::string_view with, Buffer& out);
+  // Quick, and never false for a cell that matches.
+  bool may_match(std::string_view cell);
+  const Regex& regex() const { return regex_; }
 
  private:
   struct Seen {
@@ -46,10 +50,8 @@ class Matcher {
   void prepare();
   void remember(std::string_view cell, bool matches);
   void search_lines(std::span<const std::string_view> cells, bool* matches);
-  bool may_match(std::string_view cell);
 
   Regex regex_;
-  std::optional<PlainPattern> plain_;
   size_t cells_ = 0;
   std::vector<Needle> needles_;    // one of which is in any match, unless there are none
   bool has_short_needle_ = false;  // which rules out too few cells to pay among lines

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/text.h"
 #include "expr/tokens.h"
 

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/number_printing.h"
 #include "base/text.h"
-#include "expr/matcher.h"
+#include "expr/replacer.h"
 
 namespace fanfold::expr {
 namespace {
@@ -34,6 +34,23 @@ string_view move_to(Arena& arena, Buffer& made) {
   if (size != 0) copy_padded(place, made.data(), size);
   made.clear();
   return {place, size};
+}
+
+// convert(text, out) appends, or returns false and so leaves the text as it is. The whole batch is converted
+// before any of it is moved, since a read just after a write waits for it.
+template <class Convert>
+Texts converted_by(Texts texts, Convert convert) {
+  return make_source<string_view>([texts = std::move(texts), convert = std::move(convert), made = Buffer()](
+                                      Context& context, Selection selection, string_view* out) mutable {
+    constexpr size_t unchanged = SIZE_MAX;
+    texts->get(context, selection, out);
+    const Scratch::Array<size_t> ends(context.scratch);
+    for (size_t i = 0; i < selection.size(); ++i) ends[i] = convert(out[i], made) ? made.size() : unchanged;
+    const char* const all = move_to(context.arena, made).data();
+    for (size_t i = 0, start = 0; i < selection.size(); ++i) {
+      if (ends[i] != unchanged) out[i] = {all + std::exchange(start, ends[i]), all + ends[i]};
+    }
+  });
 }
 
 constexpr int64_t beyond_any_text = int64_t{1} << 40;
@@ -124,19 +141,10 @@ Numbers length(Texts texts) {
                           [](string_view text, Arena&) { return Number(character_count(text)); });
 }
 
-// The whole batch is converted before any of it is moved, since a read just after a write waits for it.
 Texts converted(Texts texts, void (*convert)(string_view, Buffer&)) {
-  return make_source<string_view>([texts = std::move(texts), convert, made = Buffer()](
-                                      Context& context, Selection selection, string_view* out) mutable {
-    texts->get(context, selection, out);
-    const Scratch::Array<size_t> ends(context.scratch);
-    for (size_t i = 0; i < selection.size(); ++i) {
-      convert(out[i], made);
-      ends[i] = made.size();
-    }
-    const char* const all = move_to(context.arena, made).data();
-    for (size_t i = 0, start = 0; i < selection.size(); start = ends[i++])
-      out[i] = {all + start, all + ends[i]};
+  return converted_by(std::move(texts), [convert](string_view text, Buffer& out) {
+    convert(text, out);
+    return true;
   });
 }
 
@@ -161,15 +169,14 @@ Texts substring(Texts texts, Numbers from, Numbers count) {
 }
 
 Texts replaced(Texts texts, Regex regex, std::string with) {
-  return map_each<string_view>(std::move(texts), [matcher = Matcher(std::move(regex)), with = std::move(with),
-                                                  made = Buffer()](string_view text, Arena& arena) mutable {
-    return matcher.replace_all(text, with, made) ? move_to(arena, made) : text;
-  });
+  return converted_by(std::move(texts),
+                      [replacer = FixedReplacer(std::move(regex), with)](
+                          string_view text, Buffer& out) mutable { return replacer.replace(text, out); });
 }
 
 Texts replaced(Texts texts, Regex regex, Texts with) {
   return make_source<string_view>(
-      [texts = std::move(texts), matcher = Matcher(std::move(regex)), with = std::move(with),
+      [texts = std::move(texts), replacer = Replacer(std::move(regex)), with = std::move(with),
        made = Buffer()](Context& context, Selection selection, string_view* out) mutable {
         texts->get(context, selection, out);
         const Values replacements(with, context, selection);
@@ -177,7 +184,7 @@ Texts replaced(Texts texts, Regex regex, Texts with) {
         for (size_t i = 0; i < selection.size(); ++i) {
           escaped.clear();
           for (const char byte : replacements[i]) escaped.append(byte == '\\' ? 2 : 1, byte);
-          if (matcher.replace_all(out[i], escaped, made)) out[i] = move_to(context.arena, made);
+          if (replacer.replace(out[i], escaped, made)) out[i] = move_to(context.arena, made);
         }
       });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/letter_case.h"
 #include "base/number_key.h"
 #include "base/number_printing.h"
 #include "base/text.h"

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/text.h"
 #include "table/dialect.h"
 

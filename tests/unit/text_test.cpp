@@ -1,14 +1,16 @@
 #include "base/text.h"
 
 #include <doctest/doctest.h>
+#include <re2/re2.h>
 #include <utf8proc.h>
 
 #include <random>
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/regex.h"
 #include "base/text_needle.h"
-#include "expr/matcher.h"
+#include "expr/replacer.h"
 
 namespace fanfold {
 namespace {
@@ -45,14 +47,66 @@ TEST_CASE("line ends are counted, and bytes beyond ASCII found, at any length") 
   }
 }
 
-TEST_CASE("every character folds as utf8proc has it") {
-  for (int32_t code = 0; code < 0x30000; ++code) {
+std::string encoded(int32_t code) {
+  std::array<uint8_t, 4> bytes;
+  return {bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data())};
+}
+
+std::string folded_by_utf8proc(const std::string& text) {
+  return mapped(mapped(text, UTF8PROC_DECOMPOSE), UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE);
+}
+
+TEST_CASE("every character changes case as utf8proc has it, and folds so also when it is taken apart") {
+  Buffer lower, upper;
+  for (int32_t code = 0; code < 0x30100; ++code) {
     if (!utf8proc_codepoint_valid(code)) continue;
-    std::array<uint8_t, 4> bytes;
-    const std::string text(bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data()));
-    REQUIRE_MESSAGE(
-        fold_case(text) == mapped(mapped(text, UTF8PROC_DECOMPOSE), UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE),
-        code);
+    const std::string text = encoded(code), expected = folded_by_utf8proc(text);
+    lower.clear();
+    upper.clear();
+    to_lower(text, lower);
+    to_upper(text, upper);
+    const bool agrees =
+        fold_case(text) == expected && fold_case(mapped(text, UTF8PROC_DECOMPOSE)) == expected &&
+        lower.view() == encoded(utf8proc_tolower(code)) && upper.view() == encoded(utf8proc_toupper(code));
+    REQUIRE_MESSAGE(agrees, code);
+  }
+}
+
+TEST_CASE("mixed text folds as utf8proc has it, between its invalid bytes") {
+  std::mt19937 random(4);
+  const std::vector<std::string> pieces{"A",      "e",      " ",      "É",          "ß",         "ŉ",
+                                        "İ",      "Ⱥ",      "\u0301", "\u0323",     "\u0345",    "\u0338",
+                                        "=",      "ᾼ",      "Σ",      "ΐ",          "\u1100",    "\u1161",
+                                        "\u11A8", "가",     "\u0928", "\u093C",     "\u094D",    "\u0F73",
+                                        "\u0B47", "\u0B3E", "🙂",   "\U0001D160", "\U000E0100"};
+  for (int round = 0; round < 5000; ++round) {
+    const std::string a = random_text(random, pieces, 12), b = random_text(random, pieces, 12);
+    REQUIRE(fold_case(a +
+                      "\xC9"
+                      "\xFF" +
+                      b) == folded_by_utf8proc(a) + "\xC9\xFF" + folded_by_utf8proc(b));
+  }
+}
+
+TEST_CASE("UTF-8 is valid where utf8proc says so") {
+  std::mt19937 random(5);
+  const std::vector<std::string> valid{"a",    "plain text", "é",      "漢",
+                                       "🙂", "\u0800",     "\uD7FF", "\U0010FFFF"};
+  const std::vector<std::string> bytes{"\x7F", "\x80", "\x8F", "\x90", "\x9F", "\xA0", "\xBF",
+                                       "\x80", "\xBF", "\xC0", "\xC1", "\xC2", "\xDF", "\xE0",
+                                       "\xED", "\xEF", "\xF0", "\xF4", "\xF5", "\xF8"};
+  for (int round = 0; round < 40'000; ++round) {
+    const std::string text =
+        random_text(random, valid, 12) + random_text(random, bytes, 4) + random_text(random, valid, 12);
+    size_t prefix = text.size(), count = 0;
+    for (size_t at = 0; at < text.size(); ++count) {
+      int32_t code = 0;
+      const auto size =
+          utf8proc_iterate(reinterpret_cast<const uint8_t*>(&text[at]), text.size() - at, &code);
+      if (size < 0) prefix = std::min(prefix, at);
+      at += size < 0 ? 1 : size;
+    }
+    REQUIRE_MESSAGE((valid_utf8_prefix(text) == prefix && character_count(text) == count), printable(text));
   }
 }
 
@@ -137,6 +191,7 @@ TEST_CASE("a matcher's shortcuts never change what RE2 says") {
   for (int round = 0; round < 300; ++round) {
     const Regex regex(random_text(random, parts, 5), round % 3 == 0);
     expr::Matcher matcher(regex);
+    expr::FixedReplacer replacer(regex, "x");
     for (int cell = 0; cell < 500; ++cell) {
       Arena arena;
       const std::string_view text = arena.copy(random_text(random, letters, cell % 2 == 0 ? 3 : 20));
@@ -146,7 +201,75 @@ TEST_CASE("a matcher's shortcuts never change what RE2 says") {
       REQUIRE(matches == regex.search(text));
       Buffer quick, plain;
       regex.replace_all(text, "x", plain);
-      REQUIRE((matcher.replace_all(text, "x", quick) ? quick.view() : text) == plain.view());
+      REQUIRE((replacer.replace(text, quick) ? quick.view() : text) == plain.view());
+    }
+  }
+}
+
+TEST_CASE("replacing by bytes or by shapes gives what RE2's GlobalReplace does") {
+  std::mt19937 random(6);
+  std::vector<std::string> letters{"a", "b", "c", "e", "f", "g", "j",  "k", "r",     "s",
+                                   "z", "B", "C", "G", "K", "0", "1",  "2", "3",     "9",
+                                   " ", "-", "+", "]", "{", "_", "\n", "é", "\u212A"};
+  const std::vector<std::string> atoms{"b",
+                                       "K",
+                                       "2",
+                                       ".",
+                                       "é",
+                                       "\\d",
+                                       "\\s",
+                                       "\\W",
+                                       "\\+",
+                                       "\\{2}",
+                                       "[{2}]",
+                                       "[]{2}]",
+                                       "[^]a]",
+                                       "[^^]",
+                                       "[b-j]",
+                                       "[^1-8]",
+                                       "[C-a]",
+                                       "[+]",
+                                       "[[:xdigit:]]",
+                                       "[[{2}]",
+                                       "[A-[:digit:]]",
+                                       "\\pL",
+                                       "\\p{Lu}",
+                                       "\\x62",
+                                       "\\062",
+                                       "[\u2100-\u2200]",
+                                       "\\Q{2}\\E",
+                                       "(\\w)",
+                                       "(a|1)",
+                                       "\\b",
+                                       "^",
+                                       "$"};
+  const std::vector<std::string> counts{"", "", "+", "+", "*", "?", "{2}", "{1,3}", "+?", "|"};
+  const std::vector<std::string> replacements{"",          "x",     "<->", "eight by", "more than that",
+                                              "(\\0\\\\)", "\\1\\1"};
+  const auto any = [&](const std::vector<std::string>& choices) {
+    return choices[random() % choices.size()];
+  };
+  for (int round = 0; round < 1200; ++round) {
+    std::string pattern;
+    for (int part = round % 3; part >= 0; --part) pattern += any(atoms) + any(counts);
+    const std::string with = any(replacements);
+    RE2::Options options(RE2::Quiet);
+    options.set_case_sensitive(round % 4 != 0);
+    const RE2 oracle(pattern, options);
+    if (RE2::MaxSubmatch(with) > oracle.NumberOfCapturingGroups()) continue;
+    expr::FixedReplacer replacer(Regex(pattern, round % 4 == 0), with);
+    // With few letters, shapes come again.
+    std::ranges::shuffle(letters, random);
+    const std::vector few(letters.begin(), letters.begin() + (round % 5 == 0 ? 5 : letters.size()));
+    Arena arena;
+    Buffer made;
+    for (int cell = 0; cell < 700; ++cell) {
+      std::string expected = random_text(random, few, cell % 8 == 0 ? 40 : 3);
+      const std::string_view text = arena.copy(expected);
+      RE2::GlobalReplace(&expected, oracle, with);
+      made.clear();
+      if ((replacer.replace(text, made) ? made.view() : text) != expected)
+        FAIL(pattern, " with ", with, " on ", text, " gives ", made.view());
     }
   }
 }
