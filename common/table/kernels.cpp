@@ -105,12 +105,19 @@ constexpr auto bits_in_byte = [] {
   return places;
 }();
 
+// Set bit number `index` alone, if there is one. Only where has_pdep.
+HWY_INLINE uint64_t only_nth_bit([[maybe_unused]] uint64_t bits, [[maybe_unused]] unsigned index) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3_DL
+  return _pdep_u64(uint64_t{1} << index % 64, bits);
+#else
+  return 0;
+#endif
+}
+
 // Where set bit number `index` is. Any answer will do if there is none.
 template <bool WithPdep>
 HWY_INLINE int nth_bit(uint64_t bits, unsigned index) {
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3_DL
-  if (WithPdep) return lowest_bit(_pdep_u64(uint64_t{1} << index % 64, bits));
-#endif
+  if (WithPdep) return lowest_bit(only_nth_bit(bits, index));
   constexpr uint64_t ones = 0x0101010101010101;
   uint64_t counts = bits - (bits >> 1 & 0x55 * ones);
   counts = (counts & 0x33 * ones) + (counts >> 2 & 0x33 * ones);
@@ -119,36 +126,59 @@ HWY_INLINE int nth_bit(uint64_t bits, unsigned index) {
   return static_cast<int>(byte + bits_in_byte[bits >> byte & 0xFF][(index - (running << 8 >> byte)) % 8]);
 }
 
+// The offset of the cell end of that rank, which is in `word` or a later one.
 template <bool WithPdep>
-void find_cell_ends(const Marks& marks, const BoundarySearch& search, int32_t cell) {
+HWY_INLINE int32_t find_rank(const int32_t* ranks, const uint64_t* cell_ends, size_t word, int32_t rank) {
   const hn::CappedTag<int32_t, 16> counts;
-  const int32_t* ranks = marks.ranks;
-  const uint64_t* cell_ends = marks.cell_ends;
-  int32_t* HWY_RESTRICT words = search.words;
-  int32_t* HWY_RESTRICT out = search.out;
-  const size_t stride = search.stride;
-  for (const int32_t first_rank : search.first_ranks) {
-    const int32_t rank = first_rank + cell;
-    size_t word = *words;
-    size_t passed = 0;
-    do {
-      passed = hn::CountTrue(counts, hn::Lt(hn::LoadU(counts, ranks + word + 1), hn::Set(counts, rank + 1)));
-      word += passed;
-    } while (passed == hn::Lanes(counts));
-    *words++ = static_cast<int32_t>(word);
-    *out = static_cast<int32_t>(word * 64) + nth_bit<WithPdep>(cell_ends[word], rank - ranks[word]);
-    out += stride;
+  size_t passed = 0;
+  do {
+    passed = hn::CountTrue(counts, hn::Lt(hn::LoadU(counts, ranks + word + 1), hn::Set(counts, rank + 1)));
+    word += passed;
+  } while (passed == hn::Lanes(counts));
+  return static_cast<int32_t>(word * 64) + nth_bit<WithPdep>(cell_ends[word], rank - ranks[word]);
+}
+
+template <bool WithPdep>
+void find_boundaries(const Marks& marks, const BoundarySearch& search) {
+  const int32_t* const ranks = marks.ranks;
+  const uint64_t* const cell_ends = marks.cell_ends;
+  const size_t stride = search.stride, last_offset = marks.words * 64 - 1;
+  // So many rows' marks stay in the first cache from one boundary to the next.
+  constexpr size_t rows_at_once = 48;
+  // The cells that are likely to end within one load of the mask.
+  const float cells_in_word = static_cast<float>(ranks[marks.words - 1]) / static_cast<float>(marks.words);
+  const uint32_t near = std::min(static_cast<uint32_t>(cells_in_word / 3), WithPdep ? 56U : 1U);
+  for (size_t first = 0; first < search.first_ranks.size(); first += rows_at_once) {
+    const auto first_ranks =
+        search.first_ranks.subspan(first, std::min(rows_at_once, search.first_ranks.size() - first));
+    for (size_t slot = 1; slot < search.boundaries.size(); ++slot) {
+      const auto cell = static_cast<int32_t>(search.boundaries[slot]) - 1;
+      const uint32_t gap = search.boundaries[slot] - search.boundaries[slot - 1];
+      const auto for_each_row = [&](auto is_near) HWY_ATTR {
+        int32_t* out = search.grid + first * stride + slot;
+        for (const int32_t first_rank : first_ranks) {
+          const size_t from = std::min<size_t>(out[-1] + 1, last_offset);
+          const uint64_t bits =
+              load<uint64_t>(reinterpret_cast<const char*>(cell_ends) + from / 8) >> from % 8;
+          const uint64_t found = !is_near ? 0 : WithPdep ? only_nth_bit(bits, gap - 1) : bits;
+          *out = HWY_LIKELY(found != 0) ? static_cast<int32_t>(from) + lowest_bit(found)
+                                        : find_rank<WithPdep>(ranks, cell_ends, from / 64, first_rank + cell);
+          out += stride;
+        }
+      };
+      gap <= near ? for_each_row(std::true_type()) : for_each_row(std::false_type());
+    }
   }
 }
 
-void find_cell_ends_here(const Marks& marks, const BoundarySearch& search, int32_t cell) {
+void find_boundaries_here(const Marks& marks, const BoundarySearch& search) {
 #if HWY_ARCH_X86
   // Before Zen 3, pdep takes hundreds of cycles.
   if (has_pdep && !__builtin_cpu_is("amdfam17h") && !__builtin_cpu_is("amdfam15h")) {
-    return find_cell_ends<has_pdep>(marks, search, cell);
+    return find_boundaries<has_pdep>(marks, search);
   }
 #endif
-  find_cell_ends<false>(marks, search, cell);
+  find_boundaries<false>(marks, search);
 }
 
 size_t find_any(std::string_view text, const char* four_bytes) {
@@ -176,7 +206,7 @@ constexpr Kernels named(std::string_view name) {
           has_pdep ? 5.F : 14.F,
           mark,
           list_bits,
-          find_cell_ends_here,
+          find_boundaries_here,
           find_any,
           replace_byte};
 }

@@ -10,11 +10,12 @@ namespace fanfold {
 class Dialect;
 class Marks;
 
-// A search for one cell boundary in each row of a batch.
+// A search for cell boundaries in each row of a batch.
 struct BoundarySearch {
   std::span<const int32_t> first_ranks;  // of each row's first cell end
-  int32_t* words;                        // for each row, a word at or before the boundary; moved up to it
-  int32_t* out;                          // one offset for each row, `stride` apart
+  // Ascending from 0. Boundary b is the end of a row's b-th cell, and boundary 0 the byte before the row.
+  std::span<const uint32_t> boundaries;
+  int32_t* grid;  // for each row, `stride` apart, the offset of each boundary; the first is given
   size_t stride;
 };
 
@@ -30,8 +31,8 @@ struct Kernels {
   // Writes up to 128 entries past `wanted`. `density` is how many a word has on average.
   size_t (*list_bits)(const uint64_t* mask, size_t from, size_t to, size_t wanted, float density,
                       int32_t* out);
-  // Finds the end of each row's cell number `cell`.
-  void (*find_cell_ends)(const Marks& marks, const BoundarySearch& search, int32_t cell);
+  // A boundary that a row lacks gets any offset.
+  void (*find_boundaries)(const Marks& marks, const BoundarySearch& search);
   // The offset of the first of any of these four bytes, or the text's size.
   size_t (*find_any)(std::string_view text, const char* four_bytes);
   void (*replace_byte)(std::span<char> text, char from, char to);

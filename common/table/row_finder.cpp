@@ -130,7 +130,6 @@ void RowFinder::search_rows() {
       std::clamp<size_t>(std::min(batch_bounds / stride, (256 << 10) / layout.width), 1, most_rows(layout));
   int32_t ends[Rows::max_size + list_overrun];
   int32_t first_ranks[Rows::max_size];
-  int32_t words[Rows::max_size];
   const size_t listed =
       std::min(most, kernels().list_bits(marks.row_ends, cursor_, size_, most, rows_in_word_, ends));
   int32_t* const grid = bounds(listed * stride);
@@ -147,17 +146,14 @@ void RowFinder::search_rows() {
     if (is_usual || (!is_second_of_crlf(text, start) && admit_odd_row(count, start, end, cells))) {
       grid[count * stride] = start - 1;
       grid[count * stride + stride - 1] = end;
-      first_ranks[count] = first_rank;
-      words[count++] = start / 64;
+      first_ranks[count++] = first_rank;
       if (blank_rows_.trailing != 0) blank_rows_.note_data();
     }
     start = ends[next] + 1;
     first_rank = next_rank;
   }
-  for (size_t slot = 1; slot + 1 < stride; ++slot) {
-    kernels().find_cell_ends(marks, {{first_ranks, count}, words, grid + slot, stride},
-                             static_cast<int32_t>(layout.boundaries[slot]) - 1);
-  }
+  kernels().find_boundaries(marks,
+                            {{first_ranks, count}, {layout.boundaries.data(), stride - 1}, grid, stride});
   blank_rows_.has_data |= count > 0;
   rows_.slots_ = layout.slots.data();
   rows_.stride_ = stride;
@@ -190,10 +186,11 @@ bool RowFinder::admit_odd_row(uint32_t row, int32_t start, int32_t& end, size_t 
     return true;
   }
   const size_t row_end = end;
-  int32_t first_rank = marks_->rank(start);
-  int32_t word = start / 64;
-  kernels().find_cell_ends(*marks_, {{&first_rank, 1}, &word, &end, 1},
-                           static_cast<int32_t>(layout.width) - 1);
+  const int32_t first_rank = marks_->rank(start);
+  const uint32_t boundaries[] = {0, static_cast<uint32_t>(layout.width)};
+  int32_t offsets[] = {start - 1, 0};
+  kernels().find_boundaries(*marks_, {{&first_rank, 1}, boundaries, offsets, 0});
+  end = offsets[1];
   for (size_t cell_end = end; cell_end < row_end;) {
     const size_t cell = cell_end + 1;
     cell_end = marks_->next_cell_end(cell);
