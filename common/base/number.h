@@ -83,6 +83,7 @@ class Number {
   }
   const char* storage() const { return reinterpret_cast<const char*>(word_); }
 
+  // table/kernels_numbers.h writes these as two words.
   int64_t word_;
   int32_t exponent_;
   Kind kind_;

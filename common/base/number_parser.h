@@ -24,6 +24,8 @@ class NumberParser {
   bool is_too_long(std::string_view cell) const;
 
   const Spelling& spelling() const { return spelling_; }
+  // Whether a word for a missing value, such as -9999, may look like a number.
+  bool has_missing_like_number() const { return missing_like_number_; }
 
  private:
   enum class Outcome { number, malformed, too_long };

@@ -210,15 +210,39 @@ void KeyTable::reserve(size_t count) {
   reserve_entries(count);
 }
 
+inline uint32_t KeyTable::search_or_add(std::string_view wanted, Head head, uint64_t hash) {
+  uint32_t id = search(wanted, head, hash);
+  if (id == absent) link(id = add_entry(wanted, head), hash);
+  return id;
+}
+
+// Returns how many it has done: it stops at a long key, or when the keys are no longer few.
+size_t KeyTable::insert_among_few(Keys keys, uint32_t* ids) {
+  const char* const entries = entries_.data();
+  const size_t stride = stride_;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i].size() > TextKey::longest) return i;
+    const TextKey text = TextKey::of(keys[i]);
+    uint8_t& recent = recent_[text.hash() % recent_.size()];
+    const Head& head = *reinterpret_cast<const Head*>(entries + (ids[i] = recent) * stride);
+    if (head.low == text.low && head.high == text.high) [[likely]]
+      continue;
+    ids[i] = search_or_add(keys[i], {text.low, text.high}, text.hash() & hash_bits_in_use);
+    if (size_ > UINT8_MAX) return i + 1;
+    recent = ids[i];
+  }
+  return keys.size();
+}
+
 void KeyTable::insert(Keys keys, uint32_t* ids) {
   reserve_entries(size_ + keys.size());
+  const size_t done = size_ <= UINT8_MAX ? insert_among_few(keys, ids) : 0;
+  ids += done;
   Probes probes;
   uint16_t unsettled[probes_at_once];
-  in_portions(keys, [&](Keys some, size_t start) {
-    for (const size_t i : std::span(unsettled, guess(some, probes, ids + start, unsettled))) {
-      uint32_t& id = ids[start + i] = search(some[i], probes.heads[i], probes.hashes[i]);
-      if (id == absent) link(id = add_entry(some[i], probes.heads[i]), probes.hashes[i]);
-    }
+  in_portions(keys.subspan(done), [&](Keys some, size_t start) {
+    for (const size_t i : std::span(unsettled, guess(some, probes, ids + start, unsettled)))
+      ids[start + i] = search_or_add(some[i], probes.heads[i], probes.hashes[i]);
   });
 }
 
@@ -256,6 +280,7 @@ void KeyTable::clear() {
   // Without states only the first entry must be blank: a guess that finds nothing looks at it.
   std::memset(entries_.data(), 0, stride_ == sizeof(Head) ? stride_ : size_ * stride_);
   if (bucket_count_ > 0) std::memset(buckets_.data(), 0, bucket_count_ * sizeof(Bucket));
+  recent_ = {};
   size_ = long_keys_size_ = 0;
 }
 

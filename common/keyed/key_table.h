@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -39,8 +39,10 @@ class KeyTable {
   }
   char* state(uint32_t id) const { return entries_.data() + id * stride_ + sizeof(Head); }
   void find_states(std::span<const uint32_t> ids, char** states) const {
-    std::ranges::transform(ids, states,
-                           [first = state(0), stride = stride_](uint32_t id) { return first + id * stride; });
+    char* const first = state(0);
+    const size_t stride = stride_;
+#pragma GCC unroll 4
+    for (const uint32_t id : ids) *states++ = first + id * stride;
   }
 
   // The most that it takes once these keys are in; more than any budget if they could not all be numbered.
@@ -64,6 +66,8 @@ class KeyTable {
   static constexpr uint64_t long_mark = uint64_t{0xFF} << 56;
 
   const Head& head_of(uint32_t id) const { return *reinterpret_cast<Head*>(entries_.data() + id * stride_); }
+  size_t insert_among_few(Keys keys, uint32_t* ids);
+  uint32_t search_or_add(std::string_view wanted, Head head, uint64_t hash);
   size_t guess(Keys keys, Probes& probes, uint32_t* ids, uint16_t* unsettled) const;
   uint32_t search(std::string_view wanted, Head head, uint64_t hash) const;
   uint32_t add_entry(std::string_view key, Head head);
@@ -79,6 +83,8 @@ class KeyTable {
   size_t long_keys_size_ = 0;
   Pages buckets_;
   size_t bucket_count_ = 0;
+  // While there are so few keys that a byte numbers them: by hash, the one that came last.
+  std::array<uint8_t, 4096> recent_{};
 };
 
 }  // namespace fanfold

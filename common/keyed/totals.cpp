@@ -48,7 +48,9 @@ class Total final : public AggregateOf<State> {
            Workspace& space) const override {
     const Number* const values = batch.operand != nullptr ? batch.operand->numbers.data() : nullptr;
     const Number* const weights = batch.weights;
-    for (size_t i = 0; i < groups.size(); ++i)
+    const size_t count = groups.size();
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; ++i)
       add_row_(this->at(groups[i] + offset), values, weights, entries[i], space);
   }
   void save(const char* state, Buffer& out, Workspace& space) const override {

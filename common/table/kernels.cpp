@@ -11,6 +11,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "table/marks.h"
 
 #define HWY_WANT_AVX3_DL
@@ -23,6 +24,7 @@
 #include <hwy/highway.h>
 
 #include "table/kernels_marking.h"
+#include "table/kernels_numbers.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fanfold::HWY_NAMESPACE {
@@ -208,7 +210,8 @@ constexpr Kernels named(std::string_view name) {
           list_bits,
           find_boundaries_here,
           find_any,
-          replace_byte};
+          replace_byte,
+          parse_short_numbers};
 }
 
 }  // namespace

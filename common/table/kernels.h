@@ -9,6 +9,7 @@ namespace fanfold {
 
 class Dialect;
 class Marks;
+class Number;
 
 // A search for cell boundaries in each row of a batch.
 struct BoundarySearch {
@@ -36,6 +37,9 @@ struct Kernels {
   // The offset of the first of any of these four bytes, or the text's size.
   size_t (*find_any)(std::string_view text, const char* four_bytes);
   void (*replace_byte)(std::span<char> text, char from, char to);
+  // Reads cells as NumberParser would, as long as they are empty or plain decimals of up to eight bytes.
+  // Returns how many, which may be a few less. It may write to all of `out`.
+  size_t (*parse_short_numbers)(std::span<const std::string_view> cells, char point, Number* out);
 };
 
 // Those that this processor can run, the fastest first.

@@ -98,6 +98,7 @@ bool RowFinder::list_regular_rows() {
 
   unsigned wrong_ends = 0;
   unsigned first_kinds = layout.dialect.kind(text[cursor_]);
+#pragma GCC unroll 4
   for (size_t at = stride; at <= count * stride; at += stride) {
     const char* last = text + grid[at];
     wrong_ends |= last[0] ^ last_byte;

@@ -28,6 +28,7 @@ void Rows::values_at(size_t position, Selection selection, std::string_view* out
   const int32_t* const bounds = bounds_ + slots_[position];
   const size_t stride = stride_;
   const bool quotes_only_wrap = !has_doubled_quotes_;
+#pragma GCC unroll 2
   for (const uint32_t row : selection) {
     const char* begin = text + bounds[row * stride] + 1;
     const char* end = text + bounds[row * stride + 1];

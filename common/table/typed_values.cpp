@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/number_printing.h"
 #include "base/text.h"
+#include "table/kernels.h"
 
 namespace fanfold {
 namespace {
@@ -86,7 +87,11 @@ TypedValues::TypedValues(std::string subject, const Spelling& spelling)
     : subject_(std::move(subject)), number_parser_(spelling), date_parser_(spelling) {}
 
 void TypedValues::numbers(Rows& rows, const std::string_view* cells, Selection selection, Number* out) const {
-  for (size_t i = 0;; ++i) {
+  const size_t start =
+      number_parser_.has_missing_like_number()
+          ? 0
+          : kernels().parse_short_numbers({cells, selection.size()}, number_parser_.spelling().point(), out);
+  for (size_t i = start;; ++i) {
     i += number_parser_.parse({cells + i, selection.size() - i}, rows.arena(), out + i);
     if (i == selection.size()) return;
     fault_not_number(rows, selection[i], cells[i]);
@@ -104,6 +109,7 @@ void TypedValues::dates(Rows& rows, const std::string_view* cells, Selection sel
 }
 
 void TypedValues::refuse_infinite(Rows& rows, Selection selection, Number* numbers) const {
+#pragma GCC unroll 4
   for (size_t i = 0; i < selection.size(); ++i) {
     if (!numbers[i].is_infinite()) continue;
     const std::string word = to_string(numbers[i]);

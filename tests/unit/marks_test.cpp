@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "base/number_parser.h"
 #include "table/kernels.h"
 
 namespace fanfold {
@@ -86,6 +87,40 @@ TEST_CASE("each scanner carries its state from chunk to chunk") {
     }
   }
   force_kernels(usual);
+}
+
+TEST_CASE("short numbers are read in vectors as they are one by one") {
+  std::mt19937 random(7);
+  for (const Kernels* candidate : available_kernels()) {
+    size_t read = 0;
+    for (int round = 0; round < 4000; ++round) {
+      const Spelling spelling{{}, round % 2 == 0, {}, {}};
+      Arena arena;
+      std::vector<std::string_view> cells(random() % 80);
+      for (std::string_view& cell : cells) {
+        std::string text = random() % 3 == 0 ? "-" : "";
+        for (size_t left = 1 + random() % 6; left > 0; --left) text += static_cast<char>('0' + random() % 10);
+        if (random() % 2 == 0)
+          text.insert(text.size() - random() % 2 * (random() % text.size()), 1, spelling.point());
+        while (random() % 40 == 0)
+          text.insert(random() % (text.size() + 1), 1, "-+.,/:e 09\xB0"[random() % 12]);
+        if (random() % 60 == 0) text.resize(std::min<size_t>(text.size(), random() % 3));
+        cell = arena.copy(text);
+      }
+      std::vector<Number> numbers(cells.size());
+      const size_t count = candidate->parse_short_numbers(cells, spelling.point(), numbers.data());
+      const NumberParser parser(spelling);
+      for (size_t at = 0; at < count; ++at, ++read) {
+        Number expected = Number::missing();
+        if (!parser.parse(cells[at], arena, expected) || numbers[at].kind() != expected.kind() ||
+            numbers[at].coefficient() != expected.coefficient() ||
+            numbers[at].exponent() != expected.exponent()) {
+          FAIL(candidate->name, " misreads ", cells[at]);
+        }
+      }
+    }
+    CHECK((read > 20'000) == candidate->name.starts_with("avx"));
+  }
 }
 
 }  // namespace
