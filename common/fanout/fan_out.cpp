@@ -14,30 +14,6 @@ namespace {
 // With less for each file, opening it costs more than a detour through the backlog.
 constexpr size_t least_for_each_file = 4 << 10;
 
-// A parcel's side has, for each batch: the count of rows, where each ends, its label's size, and the labels.
-void pack(Keys labels, const uint32_t* ends, Buffer& side) {
-  const std::string_view bytes(labels.front().begin(), labels.back().end());
-  char* out = store<uint32_t>(side.room((1 + 2 * labels.size()) * sizeof(uint32_t)), labels.size());
-  out = std::copy_n(reinterpret_cast<const char*>(ends), labels.size() * sizeof(uint32_t), out);
-  for (const std::string_view label : labels) out = store<uint32_t>(out, label.size());
-  side.set_end(out);
-  side.append(bytes);
-}
-
-// Returns the count, and the start of the next batch in `from`.
-size_t unpack(const char*& from, std::string_view* labels, uint32_t* ends) {
-  const size_t count = load<uint32_t>(from);
-  std::memcpy(ends, from + sizeof(uint32_t), count * sizeof(uint32_t));
-  const char* sizes = from + (1 + count) * sizeof(uint32_t);
-  const char* label = sizes + count * sizeof(uint32_t);
-  for (size_t row = 0; row < count; ++row) {
-    labels[row] = {label, load<uint32_t>(sizes + row * sizeof(uint32_t))};
-    label += labels[row].size();
-  }
-  from = label;
-  return count;
-}
-
 }  // namespace
 
 FanOut::FanOut(Plan plan)
@@ -71,37 +47,20 @@ Job FanOut::job(const Projection& projection) {
   job.demand = projection.demand();
   job.demand.valued = plan_.key;
   job.make_step = [&](unsigned) {
-    return [&, labeller = std::make_shared<Labeller>(plan_.scheme, plan_.key)](
-               Rows& rows, Selection selection, Parcel& parcel) {
-      uint32_t ends[Rows::max_size];
-      projection.writer().write(rows, selection, parcel.text, ends);
-      const size_t size_before = parcel.side.size();
-      pack(labeller->label(rows, selection), ends, parcel.side);
-      // Not every thread can keep the room for a huge key.
-      if (parcel.side.size() - size_before > plan_.resources.block_size)
-        *labeller = {plan_.scheme, plan_.key};
-    };
+    return [bundler = std::make_shared<Bundler>(plan_.scheme, plan_.key, projection.writer())](
+               Rows& rows, Selection selection, Parcel& parcel) { bundler->write(rows, selection, parcel); };
   };
-  job.deliver = [this](Parcel& parcel) { receive(parcel); };
+  job.deliver = [this](Parcel& parcel) {
+    for_each_batch(parcel, [this](const Bundles& bundles) { add(bundles); });
+  };
   job.waiting_room = plan_.resources.memory / 16;
   return job;
 }
 
-void FanOut::receive(const Parcel& parcel) {
-  std::string_view labels[Rows::max_size];
-  uint32_t ends[Rows::max_size];
-  uint32_t start = 0;
-  for (const char* next = parcel.side.data(); next < parcel.side.data() + parcel.side.size();) {
-    const size_t count = unpack(next, labels, ends);
-    add({{labels, count}, parcel.text.data(), start, ends});
-    start = ends[count - 1];
-  }
-}
-
-void FanOut::add(const LabelledRows& rows) {
+void FanOut::add(const Bundles& bundles) {
   if (groups_->text_size() >= groups_->ample_text() && is_worth_writing()) make_room();
-  while (groups_->file_count() > 0 && !groups_->find_room_for(rows)) make_room();
-  groups_->add(rows);
+  while (groups_->file_count() > 0 && !groups_->find_room_for(bundles)) make_room();
+  groups_->add(bundles);
   if (groups_->file_count() > plan_.most_files) throw too_many_files_error(plan_.most_files);
 }
 
@@ -122,14 +81,14 @@ void FanOut::add_every_bucket() {
   Buffer numbers;
   numbers.resize(Rows::max_size * sizeof(Bucket));
   std::string_view labels[Rows::max_size];
-  const uint32_t ends[Rows::max_size] = {};
+  const uint32_t zeros[Rows::max_size] = {};
   for (uint64_t first = 0; first < plan_.scheme.buckets; first += Rows::max_size) {
     const size_t count = std::min<uint64_t>(Rows::max_size, plan_.scheme.buckets - first);
     for (size_t index = 0; index < count; ++index) {
       char* const place = numbers.data() + index * sizeof(Bucket);
       labels[index] = {place, store<Bucket>(place, first + index)};
     }
-    add({{labels, count}, numbers.data(), 0, ends});
+    add({{labels, count}, numbers.data(), 0, zeros, zeros});
   }
 }
 

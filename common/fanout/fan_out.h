@@ -41,8 +41,7 @@ class FanOut {
  private:
   LockedAppend::Locking locking() const;
   void check_folder(const LockedAppend& lock) const;
-  void receive(const Parcel& parcel);
-  void add(const LabelledRows& rows);
+  void add(const Bundles& bundles);
   void add_every_bucket();
   bool is_worth_writing() const;
   void make_room();

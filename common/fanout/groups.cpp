@@ -8,7 +8,7 @@
 namespace fanfold {
 namespace {
 
-// copy_padded() may write this far past a row.
+// copy_padded() may write this far past a bundle.
 constexpr size_t overshoot = 32;
 // Offsets have 32 bits.
 constexpr size_t most_bytes = size_t{2} << 30;
@@ -29,7 +29,7 @@ struct Groups::Group {
   uint32_t first_chunk;
   uint32_t last_chunk;
   uint32_t name;
-  uint8_t doublings;  // The next chunk has room for about 2 to this power of rows.
+  uint8_t doublings;  // The next chunk has room for about 2 to this power of bundles.
   bool was_handed_over;
 };
 
@@ -57,9 +57,9 @@ size_t Groups::ample_text() const {
   return std::max(for_few, filled_count_ * (24 << 10));
 }
 
-bool Groups::find_room_for(const LabelledRows& rows) {
-  const size_t room = room_for_text(rows.labels);
-  if (text_size_ + rows.bytes() >= room) return false;
+bool Groups::find_room_for(const Bundles& bundles) {
+  const size_t room = room_for_text(bundles.labels);
+  if (text_size_ + bundles.bytes() >= room) return false;
   if (text_.size() > room) text_.resize(room);
   return true;
 }
@@ -74,32 +74,32 @@ void Groups::name_labels_from(uint32_t first_id) {
   }
 }
 
-void Groups::add(const LabelledRows& rows) {
-  const size_t count = rows.labels.size();
+void Groups::add(const Bundles& bundles) {
+  const size_t count = bundles.labels.size();
   uint32_t ids[Rows::max_size];
   const size_t known = table_.size();
-  table_.insert(rows.labels, ids);
+  table_.insert(bundles.labels, ids);
   name_labels_from(known);
 
-  // What the last chunks leave unused stays a small share of the memory, also if each row here starts one.
+  // What the last chunks leave unused stays a small share of the memory, also if each bundle here starts one.
   const size_t room = std::min(room_for_text({}), std::max(ample_text(), 2 * text_size_));
-  const size_t spare = room - std::min(room, text_size_ + rows.bytes());
+  const size_t spare = room - std::min(room, text_size_ + bundles.bytes());
   largest_chunk_ = std::min({size_t{32} << 10, room / 8 / (filled_count_ + 1), spare / count});
 
-  uint32_t start = rows.start;
-  for (size_t row = 0; row < count; ++row) {
+  uint32_t start = bundles.start;
+  for (size_t i = 0; i < count; ++i) {
     constexpr size_t ahead = 12;
-    if (row + ahead < count && text_.data() != nullptr) {
-      const char* place = text_.data() + group(ids[row + ahead]).end;
+    if (i + ahead < count && text_.data() != nullptr) {
+      const char* place = text_.data() + group(ids[i + ahead]).end;
       __builtin_prefetch(place, 1);
       __builtin_prefetch(place + 63, 1);
     }
-    Group& to = group(ids[row]);
-    const char* from = rows.text + start;
-    const uint32_t size = rows.ends[row] - start;
-    start = rows.ends[row];
+    Group& to = group(ids[i]);
+    const char* from = bundles.text + start;
+    const uint32_t size = bundles.ends[i] - start;
+    start = bundles.ends[i];
     if (size == 0) continue;
-    ++to.rows;
+    to.rows += bundles.rows[i];
     const uint32_t end = to.end;
     if (size + overshoot <= to.limit - end) [[likely]] {
       to.end = end + size;
@@ -112,7 +112,7 @@ void Groups::add(const LabelledRows& rows) {
   }
 }
 
-void Groups::add_chunk(Group& to, size_t row_size) {
+void Groups::add_chunk(Group& to, size_t bundle_size) {
   constexpr int most_doublings = 16;
   chunks_.reserve((++chunk_count_ + 1) * sizeof(Chunk));
   auto* const chunks = chunks_.as<Chunk>();
@@ -125,7 +125,7 @@ void Groups::add_chunk(Group& to, size_t row_size) {
   }
   to.last_chunk = chunk_count_;
   chunks[chunk_count_].start = to.end = text_size_;
-  to.limit = text_size_ += std::max(row_size, std::min(row_size << to.doublings, largest_chunk_));
+  to.limit = text_size_ += std::max(bundle_size, std::min(bundle_size << to.doublings, largest_chunk_));
   to.doublings += to.doublings < most_doublings;
   if (text_size_ > text_.size()) text_.resize(text_size_ < 4 << 20 ? 2 * text_size_ : text_size_);
 }

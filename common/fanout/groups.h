@@ -3,21 +3,11 @@
 #include <cstdint>
 
 #include "base/pages.h"
-#include "fanout/naming.h"
+#include "fanout/bundles.h"
 #include "fanout/portion.h"
 #include "keyed/key_table.h"
 
 namespace fanfold {
-
-// Rows as they were written, with a label each. Row i ends at ends[i] in the padded `text`.
-struct LabelledRows {
-  Keys labels;
-  const char* text;
-  uint32_t start;
-  const uint32_t* ends;
-
-  size_t bytes() const { return ends[labels.size() - 1] - start; }
-};
 
 // Rows in memory, grouped by file. Each file's lie in a chain of chunks, which grow as more come.
 class Groups {
@@ -32,9 +22,9 @@ class Groups {
   size_t ample_text() const;
 
   // Whether the rows fit in its memory.
-  bool find_room_for(const LabelledRows& rows);
-  // An empty row gives its label a file, and is not counted.
-  void add(const LabelledRows& rows);
+  bool find_room_for(const Bundles& bundles);
+  // An empty bundle gives its label a file.
+  void add(const Bundles& bundles);
 
   // Passes on every file, and afterwards keeps all but the text. Two labels with one name are an error.
   void hand_over(const PortionTaker& take);
@@ -47,7 +37,7 @@ class Groups {
   std::string_view name(uint32_t id) const;
   void name_labels_from(uint32_t first_id);
   size_t room_for_text(Keys new_labels) const;
-  void add_chunk(Group& to, size_t row_size);
+  void add_chunk(Group& to, size_t bundle_size);
   void sort_by_name();
 
   Naming& naming_;

@@ -15,6 +15,7 @@ using expr::TextKey;
 // Enough to hide the wait for memory, and few enough that what is fetched stays in the first cache.
 constexpr size_t probes_at_once = 256;
 constexpr size_t size_in_cache = 256 << 10;
+constexpr size_t few_keys = UINT8_MAX + 1;
 
 uint64_t hash_short(uint64_t low, uint64_t high) { return TextKey{low, high}.hash(); }
 
@@ -228,7 +229,7 @@ size_t KeyTable::insert_among_few(Keys keys, uint32_t* ids) {
     if (head.low == text.low && head.high == text.high) [[likely]]
       continue;
     ids[i] = search_or_add(keys[i], {text.low, text.high}, text.hash() & hash_bits_in_use);
-    if (size_ > UINT8_MAX) return i + 1;
+    if (size_ > few_keys) return i + 1;
     recent = ids[i];
   }
   return keys.size();
@@ -236,7 +237,7 @@ size_t KeyTable::insert_among_few(Keys keys, uint32_t* ids) {
 
 void KeyTable::insert(Keys keys, uint32_t* ids) {
   reserve_entries(size_ + keys.size());
-  const size_t done = size_ <= UINT8_MAX ? insert_among_few(keys, ids) : 0;
+  const size_t done = size_ <= few_keys ? insert_among_few(keys, ids) : 0;
   ids += done;
   Probes probes;
   uint16_t unsettled[probes_at_once];

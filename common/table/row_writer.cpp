@@ -87,7 +87,8 @@ bool RowWriter::copy_whole_batch(const Rows& rows, Selection selection, Buffer& 
   const bool is_grid_of_lf_rows =
       rows.stride() == layout.width && rows.is_grid() && rows.source().ends_with('\n');
   if (selection.size() != rows.size() || !is_grid_of_lf_rows || layout.runs.size() != 1 ||
-      layout.copied.size() != layout.width) {
+      layout.copied.size() != layout.width ||
+      (selection.data() != rows.all().data() && !std::ranges::is_sorted(selection))) {
     return false;
   }
   // The two often lie a few bytes apart within their pages, where memcpy() is 20 times slower on AMD's Zen.
