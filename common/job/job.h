@@ -37,7 +37,7 @@ struct Job {
   std::function<void(Parcel&)> deliver = [](Parcel&) {};
   // Called in that order too, when the input pauses or fails.
   std::function<void()> flush = [] {};
-  // Memory in which the results of later compressed files may wait for their turn.
+  // Memory in which the results of compressed files may wait for their turn.
   size_t waiting_room = 0;
   // Whether a file that ends in a row of totals gets a notice.
   bool notices_totals = false;

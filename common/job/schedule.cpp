@@ -22,8 +22,11 @@ Schedule::Schedule(Table& table, const Job& job)
 bool Schedule::has_room_for(const OpenFile& file) const {
   const bool is_first = &file == open_.front().get();
   if (is_first && file.outcomes.size() < most_ahead_) return true;
-  return waiting_memory_ < (!is_first && file.decoder_memory > 0 ? job_.waiting_room : 0) +
-                               most_ahead_ * table_.resources().block_size;
+  // A decoder sets the pace, so the first file's should outlast a pause in the output too.
+  constexpr size_t room_of_first = 16 << 20;
+  const size_t room =
+      file.decoder_memory == 0 ? 0 : std::min(job_.waiting_room, is_first ? room_of_first : SIZE_MAX);
+  return waiting_memory_ < room + most_ahead_ * table_.resources().block_size;
 }
 
 OpenFile* Schedule::next_file() {

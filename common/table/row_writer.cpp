@@ -67,7 +67,8 @@ bool RowWriter::try_copying(const Rows& rows, Selection selection, Buffer& out, 
     for (size_t row = 0; ends != nullptr && row < selection.size(); ++row)
       ends[row] = *rows.bounds(row + 1) + shift;
   } else if (added_columns_ > 0 || ends != nullptr) {
-    copy_runs<any_count, false>(rows, selection, out, ends);
+    layout.runs.size() == 1 ? copy_runs<1, false>(rows, selection, out, ends)
+                            : copy_runs<any_count, false>(rows, selection, out, ends);
   } else {
     const size_t runs = layout.runs.size();
     const auto copy = runs == 1   ? &RowWriter::copy_runs<1, true>

@@ -13,7 +13,8 @@ class RowWriter {
 
   const CellWriter& cells() const { return cells_; }
 
-  // Appends the rows. If there is `ends`, ends[i] becomes the size of `out` after row selection[i].
+  // Appends the rows, which may be in any order. If there is `ends`, ends[i] becomes the size of `out` after
+  // row selection[i].
   void write(Rows& rows, Selection selection, Buffer& out, uint32_t* ends = nullptr) const;
 
  private:
