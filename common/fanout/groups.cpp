@@ -10,6 +10,8 @@ namespace {
 
 // copy_padded() may write this far past a bundle.
 constexpr size_t overshoot = 32;
+// The text grows by a huge page at a time.
+constexpr size_t text_step = 2 << 20;
 // Offsets have 32 bits.
 constexpr size_t most_bytes = size_t{2} << 30;
 
@@ -44,10 +46,9 @@ std::string_view Groups::name(uint32_t id) const {
 }
 
 size_t Groups::room_for_text(Keys new_labels) const {
-  constexpr size_t rounding = 2 << 20;  // of the text, to huge pages
   const size_t taken = table_.memory_with(new_labels) + names_.size() +
                        chunks_.size_for((chunk_count_ + Rows::max_size) * sizeof(Chunk)) +
-                       order_.size_for(2 * (table_.size() + new_labels.size()) * sizeof(SortItem)) + rounding;
+                       order_.size_for(2 * (table_.size() + new_labels.size()) * sizeof(SortItem)) + text_step;
   return names_size_ > most_bytes ? 0 : std::min(memory_ - std::min(memory_, taken), most_bytes);
 }
 
@@ -127,7 +128,9 @@ void Groups::add_chunk(Group& to, size_t bundle_size) {
   chunks[chunk_count_].start = to.end = text_size_;
   to.limit = text_size_ += std::max(bundle_size, std::min(bundle_size << to.doublings, largest_chunk_));
   to.doublings += to.doublings < most_doublings;
-  if (text_size_ > text_.size()) text_.resize(text_size_ < 4 << 20 ? 2 * text_size_ : text_size_);
+  if (text_size_ <= text_.size()) return;
+  const size_t whole_steps = (text_size_ + padding + text_step - 1) / text_step * text_step - padding;
+  text_.resize(text_size_ < text_step / 16 ? 2 * text_size_ : whole_steps);
 }
 
 void Groups::sort_by_name() {

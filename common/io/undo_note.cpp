@@ -148,7 +148,8 @@ void UndoNote::add(Kind kind, std::string_view path, uint64_t inode, uint64_t of
     end_ = version_line.size();
   }
   const std::string_view name = path.substr(target_.size());
-  Buffer record;
+  Buffer& record = latest_record_;
+  record.clear();
   record.set_end(store(record.room(sizeof(Entry) + name.size() + bytes.size()),
                        Entry{0, static_cast<uint64_t>(kind) | name.size() << 8, inode, offset, bytes.size(),
                              hash_bytes(bytes)}));

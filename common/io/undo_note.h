@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/buffer.h"
 #include "io/file.h"
 
 namespace fanfold {
@@ -41,6 +42,7 @@ class UndoNote {
   const File& file_;
   std::string target_;
   uint64_t end_ = 0;
+  Buffer latest_record_;  // kept, as fresh pages for each would cost more than the writes
 };
 
 }  // namespace fanfold
