@@ -75,7 +75,7 @@ class Sorter {
   Sorter(SortItem* spare, const LoadWords& load_words) : spare_(spare), load_words_(load_words) {}
 
   void sort(std::span<SortItem> items, size_t depth) {
-    for (tasks_.push_back({items, depth, false}); !tasks_.empty();) {
+    for (add_task(items, depth); !tasks_.empty();) {
       const Task task = tasks_.back();
       tasks_.pop_back();
       work_on(task);
@@ -87,18 +87,23 @@ class Sorter {
   struct Task {
     std::span<SortItem> items;
     size_t depth;
-    bool has_words;
+    bool has_new_words;
   };
 
+  // The words are loaded at once, so that the waits for those of neighbouring ties overlap.
+  void add_task(std::span<SortItem> items, size_t depth) {
+    load_words_(items, depth);
+    tasks_.push_back({items, depth, true});
+  }
+
   void work_on(const Task& task) {
-    if (!task.has_words) load_words_(task.items, task.depth);
     if (task.items.size() <= few_items) return finish(task.items, task.depth);
     const Spread spread(task.items);
     if (spread.least == spread.greatest) return settle_tie(task.items, task.depth);
     const size_t alike =
         std::min<size_t>(std::countl_zero(spread.least ^ spread.greatest) / 8, spread.least & size_byte);
-    if (!task.has_words && alike > 1 && (spread.greatest & size_byte) > word_bytes) {
-      tasks_.push_back({task.items, task.depth + alike, false});
+    if (task.has_new_words && alike > 1 && (spread.greatest & size_byte) > word_bytes) {
+      add_task(task.items, task.depth + alike);
     } else {
       distribute(task, Digit(spread, std::min(2 * task.items.size(), most_buckets)));
     }
@@ -121,7 +126,7 @@ class Sorter {
     for (const uint32_t end : std::span(places, digit.buckets())) {
       if (end - start > few_items) {
         finish(items.subspan(finished, start - finished), task.depth);
-        tasks_.push_back({items.subspan(start, end - start), task.depth, true});
+        tasks_.push_back({items.subspan(start, end - start), task.depth, false});
         finished = end;
       }
       start = end;
@@ -152,7 +157,7 @@ class Sorter {
   }
 
   void settle_tie(std::span<SortItem> items, size_t depth) {
-    if ((items[0].word & size_byte) > word_bytes) return tasks_.push_back({items, depth + word_bytes, false});
+    if ((items[0].word & size_byte) > word_bytes) return add_task(items, depth + word_bytes);
     for (SortItem& item : items) item.note = 1;
     items[0].note = 0;
   }

@@ -8,8 +8,8 @@ namespace fanfold {
 namespace {
 
 constexpr size_t pile_in_cache = 6 << 20;
-// Up to so many runs, the ranges of their merge stay in the cache too.
-constexpr size_t few_runs = 128;
+// With more runs, the ranges of their merge leave the cache.
+constexpr size_t few_runs = 512;
 // Offsets have 32 bits, and a buffer grows by half.
 constexpr size_t heaviest_pile = 1 << 30;
 
@@ -45,7 +45,7 @@ void RunBuilder::flush() {
   });
   pages_.move_to(run);
   saw_repeats_ = kept < count / 2;
-  // Piles double with each few_runs, so that the runs grow only with the logarithm of the input.
+  // So the runs grow only with the logarithm of the input, as far as memory allows.
   const size_t doublings = std::min<size_t>(runs_.add(std::move(run)) / few_runs, 10);
   pile_weight_ = std::min(heaviest_pile_, pile_in_cache << doublings);
 }

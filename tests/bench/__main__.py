@@ -8,21 +8,33 @@ import re
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import chart
+import large
 import report
+import threads
 from contest import HEAT_SCALE, Row, hold
 from declaration import FANFOLD, Job
-from inputs import Store
-from jobs import AVX2, HEADLINE, MEMORY
-from large import STUDIES
+from inputs import Input, Store
+from jobs import AVX2, CENSUS, CLICKS, HEADLINE, KEYS, MEMORY, PROSE
 from matrix import MATRIX
 from peers import PEERS, commands
 from records import Records
 from running import Failure, Runner
 
+
+class Study(NamedTuple):
+    """Fanfold alone."""
+    measure: Callable[[Store, Runner], report.Lines]
+    needs: list[Input]
+
+
 SUITES = {"headline": HEADLINE, "avx2": AVX2, "memory": MEMORY, "matrix": MATRIX}
+STUDIES = {"threads": Study(threads.two_against_one, [table for job in threads.JOBS for table in job.inputs]),
+           "parts": Study(large.parts, [CLICKS, PROSE]), "cold": Study(large.cold, [CENSUS, CLICKS, KEYS])}
 FRAME = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
 
 

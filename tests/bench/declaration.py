@@ -100,6 +100,7 @@ BUCKETS = 256
 # Hashes differ between programs, so buckets are compared as one table.
 ALL_BUCKETS = "<(echo header; tail -qn+2 $(find out -type f ! -name '.*'))"
 UNPACKED = {"gzip": "<(pigz -dc out.gz)", "zstd": "<(zstd -dc out.zst)"}
+COMPRESSORS = {"gzip": "igzip -c -1 > out.gz", "zstd": "zstd -q -1 -T0 > out.zst"}
 
 
 def items(text: str) -> list[str]:

@@ -1,24 +1,21 @@
 """Fanfold alone, on inputs too large to keep: each is made, measured and deleted in turn."""
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from declaration import Job, fanfold
 from inputs import Input, Store
-from jobs import ADULTS, ANTI, CENSUS, CLICKS, DISTINCT, KEYS, PROSE
-from report import duration, mebibytes, size
+from jobs import ADULTS, ANTI, CENSUS, CLICKS, DISTINCT, PROSE
+from report import Lines, duration, mebibytes, size
 from running import Runner
 
 PARTS, PARTED_BYTES = 16, 10e9
 NODES, PAPER_BYTES = 64, 1e12
 COLD_FILES, COLD_BYTES = 4, 14e9
-
-Lines = list[list[str]]
 
 
 @contextmanager
@@ -94,11 +91,3 @@ def cold(store: Store, runner: Runner) -> Lines:
     distinct = replace(DISTINCT, name=f"{DISTINCT.name}, `-m 1G`", options="-m 1G")
     return [["job", "input", "time", "GB/s", "peak", "reading alone"],
             *run_cold(CENSUS, [ADULTS], store, runner), *run_cold(CLICKS, [ANTI, distinct], store, runner)]
-
-
-class Study(NamedTuple):
-    measure: Callable[[Store, Runner], Lines]
-    needs: list[Input]
-
-
-STUDIES = {"parts": Study(parts, [CLICKS, PROSE]), "cold": Study(cold, [CENSUS, CLICKS, KEYS])}

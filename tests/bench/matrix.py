@@ -78,9 +78,6 @@ def on_each_processor() -> list[Job]:
     return [
         *(replace(job, name=f"{job.name} on 1 CPU", one_cpu=True)
           for job in (project, census, total, anti, buckets)),
-        *(replace(job, name=f"{job.name}, 2 threads against 1", options="-j 2", goal=1.8,
-                  against=f"{FANFOLD} -j 1")
-          for job in (keep, census, prose, total, anti, distinct, unique, buckets)),
         *(replace(job, name=f"{job.name} with {simd}", simd=simd, goal=1, against="xsv")
           for simd in oldest for job in (project, replace(census, name="census columns", where=()), prose)),
     ]
@@ -120,6 +117,7 @@ OPTIONS = [
     Job("-a arithmetic", LOG, columns="user", add="price * 1.2 + 3"),
     Job("dates compared", medium("weather"), where=(Test("date", ">=", "2006-07-01"),)),
     unique,
+    distinct,
     Job("-i", medium("spellings"), key="name", fold="ignore-case", aggregates="count"),
     Job("--numeric", medium("spellings"), key="code", fold="numeric", aggregates="count"),
     Job("--mean --min --max", LOG, key="item", aggregates="mean price,min price,max price"),
@@ -158,6 +156,9 @@ def functions() -> list[Job]:
                r"regexp_replace(item, '(\d\d)(\d+)', '\2-\1', 'g')"),
         adding("-a replace in prose", prose.input, "id", r'replace(text, /\s+/, " ")',
                r"c('text').str.replace_all(r'\s+', ' ')", r"regexp_replace(text, '\s+', ' ', 'g')"),
+        adding("-a replace words in prose", prose.input, "id", r'replace(text, /\b(was|and)\b/, "-")',
+               r"c('text').str.replace_all(r'\b(was|and)\b', '-')",
+               r"regexp_replace(text, '\b(was|and)\b', '-', 'g')"),
         adding("-a substr", LOG, "user", "substr(ts, 3, 4)", "c('ts').str.slice(2, 4)",
                "substr(ts, 3, 4)"),
         adding("long UTF-8: -a lower", utf8, "id", "lower(text)", "c('text').str.to_lowercase()",

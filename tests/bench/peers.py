@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import engines
 import filters
-from declaration import FANFOLD, Command, Job, fanfold, result_of
+from declaration import COMPRESSORS, FANFOLD, Command, Job, fanfold, result_of
 
 
 class Peer(NamedTuple):
@@ -33,7 +33,6 @@ PEERS = {
     "fd": Peer("fdfind --version"),
     "find": Peer("find --version"),
 }
-COMPRESSORS = {"gzip": " | igzip -c -1 > out.gz", "zstd": " | zstd -q -1 -T0 > out.zst"}
 
 
 def commands(job: Job, header: list[str]) -> dict[str, Command]:
@@ -45,7 +44,8 @@ def commands(job: Job, header: list[str]) -> dict[str, Command]:
         wanted = job.only is None or name in job.only
         if wanted and peer.derive and (command := peer.derive(job, header)):
             result = result_of(job) if command.result == "stdout" else command.result
-            found[name] = Command(command.line + COMPRESSORS.get(job.output, ""), result)
+            packing = f" | {COMPRESSORS[job.output]}" if job.output in COMPRESSORS else ""
+            found[name] = Command(command.line + packing, result)
     for name, command in job.by_hand.items():
         found[name] = command._replace(line=command.line.replace("{}", job.input.path))
     if job.output == "pipe":

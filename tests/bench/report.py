@@ -12,6 +12,8 @@ HEADINGS = ["job", "input", "time", "GB/s", "peak", "floor", "fastest peer", "it
 WORDS = ("job", "fastest peer", "goal", "wrong or failed")
 NOT_MEASURED = "Not measured.\n"
 
+Lines = list[list[str]]
+
 
 def duration(seconds: float) -> str:
     if math.isinf(seconds):
@@ -76,7 +78,7 @@ def hardware() -> str:
             f"{RAM / 2**30:.0f} GiB of memory")
 
 
-def lines_of(rows: list[Row]) -> list[list[str]]:
+def lines_of(rows: list[Row]) -> Lines:
     """With the peers that gave another answer or none, where any did."""
     lines = [[*HEADINGS, "wrong or failed"]]
     for row in sorted(rows, key=lambda row: -row.ratio()):
@@ -85,12 +87,12 @@ def lines_of(rows: list[Row]) -> list[list[str]]:
     return lines if any(line[-1] for line in lines[1:]) else [line[:-1] for line in lines]
 
 
-def markdown(lines: list[list[str]]) -> str:
+def markdown(lines: Lines) -> str:
     rule = ["---" if heading in WORDS else "--:" for heading in lines[0]]
     return "".join(f"| {' | '.join(line)} |\n" for line in [lines[0], rule, *lines[1:]])
 
 
-def filled(frame: str, tables: dict[str, list[list[str]]], versions: dict[str, str]) -> str:
+def filled(frame: str, tables: dict[str, Lines], versions: dict[str, str]) -> str:
     """Replaces all that stands between <!-- NAME --> and <!-- end -->."""
     peers = ", ".join(f"{name} {version}" for name, version in versions.items() if " " not in name)
     texts = {name: markdown(lines) for name, lines in tables.items()}

@@ -10,7 +10,7 @@ import subprocess
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from declaration import Command, Job
+from declaration import COMPRESSORS, Command, Job, fanfold
 
 SHELL = ["bash", "-o", "pipefail", "-c"]
 RAM = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -93,7 +93,10 @@ class Runner:
                        repeated=True)
 
     def floor(self, job: Job, like: Outcome) -> float:
-        """The time of the job's reads and of the writes that `like` made, or of unpacking its input."""
+        """The time of the job's reads and of the writes that `like` made, or of its codec alone."""
+        if job.output in COMPRESSORS:
+            self.must(f"{fanfold(replace(job, output='null')).line} > plain")
+            return self.time(job, f"< plain {COMPRESSORS[job.output]}", True, like).seconds
         if job.input.unpacker:
             return self.time(job, f"{job.input.unpacker} -t {job.input.path}", True, like).seconds
         threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
