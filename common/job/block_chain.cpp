@@ -1,19 +1,16 @@
 #include "job/block_chain.h"
 
-#include <chrono>
 #include <exception>
+
+#include "base/spin.h"
 
 namespace fanfold {
 
 BlockChain::Turn::Turn(BlockChain& chain, uint32_t block) : chain_(chain) {
-  // The block before is rarely more than microseconds behind, and waking from sleep takes longer.
-  using Clock = std::chrono::steady_clock;
+  // The block before is rarely more than microseconds behind.
   std::atomic<uint32_t>& next = chain.next_block_;
-  if (next.load(std::memory_order_acquire) == block) return;
-  const Clock::time_point patience = Clock::now() + std::chrono::microseconds(40);
-  for (uint32_t seen = 0; (seen = next.load(std::memory_order_acquire)) != block;) {
-    if (Clock::now() > patience) next.wait(seen);
-  }
+  spin_until([&] { return next.load(std::memory_order_acquire) == block; }, std::chrono::microseconds(40));
+  for (uint32_t seen = 0; (seen = next.load(std::memory_order_acquire)) != block;) next.wait(seen);
 }
 
 BlockChain::Turn::~Turn() {

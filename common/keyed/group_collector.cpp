@@ -1,7 +1,9 @@
 #include "keyed/group_collector.h"
 
 #include <bit>
-#include <chrono>
+#include <numeric>
+
+#include "base/spin.h"
 
 namespace fanfold {
 namespace {
@@ -14,6 +16,39 @@ constexpr double new_share_worth_sharing = 1. / 16;
 constexpr size_t most_shards = 64;
 // A shard is held for longer only while it grows or is emptied, or by a thread that is not running.
 constexpr std::chrono::microseconds patience(100);
+
+// A batch's keys, with their places in it.
+class KeysByShard {
+ public:
+  KeysByShard(Keys keys, size_t shards) {
+    uint64_t shard_of[Rows::max_size];
+    hash_keys(keys, shard_of);
+    for (uint64_t& hash : std::span(shard_of, keys.size())) {
+      // Tables use the bits above and below these.
+      hash = (hash >> 32 & 0xFFFF) * shards >> 16;
+      ++sizes_[hash];
+    }
+    std::exclusive_scan(sizes_, sizes_ + shards, ends_, 0U);
+    for (size_t shard = 0; shard < shards; ++shard) filled_shards_ |= uint64_t{sizes_[shard] != 0} << shard;
+    for (uint32_t entry = 0; entry < keys.size(); ++entry) {
+      const uint32_t place = ends_[shard_of[entry]]++;
+      keys_[place] = keys[entry];
+      entries_[place] = entry;
+    }
+  }
+
+  // A bit for each.
+  uint64_t filled_shards() const { return filled_shards_; }
+  Keys keys(size_t shard) const { return {keys_ + ends_[shard] - sizes_[shard], sizes_[shard]}; }
+  Selection entries(size_t shard) const { return {entries_ + ends_[shard] - sizes_[shard], sizes_[shard]}; }
+
+ private:
+  uint64_t filled_shards_ = 0;
+  uint32_t sizes_[most_shards] = {};
+  uint32_t ends_[most_shards];
+  std::string_view keys_[Rows::max_size];
+  uint32_t entries_[Rows::max_size];
+};
 
 }  // namespace
 
@@ -79,46 +114,24 @@ void GroupCollector::add_to_shard(GroupTable& table, Keys keys, Selection entrie
 }
 
 void GroupCollector::add_to_shared(Keys keys, const Update& update) {
-  const size_t count = shared_.shards_.size();
-  if (count == 1) return add_to_shard(shared_.shards_[0].table, keys, first_rows(keys.size()), update);
-
-  uint64_t shard_of[Rows::max_size];
-  hash_keys(keys, shard_of);
-  uint32_t ends[most_shards + 1] = {};
-  // Tables use the bits above and below these.
-  for (uint64_t& shard : std::span(shard_of, keys.size()))
-    ++ends[(shard = (shard >> 32 & 0xFFFF) * count >> 16) + 1];
-  uint64_t left = 0;
-  for (size_t shard = 0; shard < count; ++shard) {
-    left |= uint64_t{ends[shard + 1] != 0} << shard;
-    ends[shard + 1] += ends[shard];
-  }
-  std::string_view sorted[Rows::max_size];
-  uint32_t entries[Rows::max_size];
-  for (uint32_t entry = 0; entry < keys.size(); ++entry) {
-    const uint32_t place = ends[shard_of[entry]]++;
-    sorted[place] = keys[entry];
-    entries[place] = entry;
-  }
-
-  using Clock = std::chrono::steady_clock;
-  for (std::optional<Clock::time_point> deadline; left != 0;) {
-    const bool gives_up = deadline && Clock::now() > *deadline;
+  auto& shards = shared_.shards_;
+  if (shards.size() == 1) return add_to_shard(shards[0].table, keys, first_rows(keys.size()), update);
+  const KeysByShard sorted(keys, shards.size());
+  uint64_t left = sorted.filled_shards();
+  const auto serve_free_shards = [&] {
     for (uint64_t untried = left; untried != 0; untried &= untried - 1) {
       const int number = std::countr_zero(untried);
-      SharedGroups::Shard& shard = shared_.shards_[number];
-      const std::unique_lock lock(shard.mutex, std::try_to_lock);
-      if (!lock && !gives_up) continue;
-      const size_t start = number == 0 ? 0 : ends[number - 1], size = ends[number] - start;
-      if (lock) {
-        add_to_shard(shard.table, {sorted + start, size}, {entries + start, size}, update);
-      } else {
-        own_table_.add({sorted + start, size}, {entries + start, size}, update, builder_);
-      }
+      const std::unique_lock lock(shards[number].mutex, std::try_to_lock);
+      if (!lock) continue;
+      add_to_shard(shards[number].table, sorted.keys(number), sorted.entries(number), update);
       left ^= uint64_t{1} << number;
     }
-    if (left != 0 && !deadline) deadline = Clock::now() + patience;
-  }
+    return left == 0;
+  };
+  if (spin_until(serve_free_shards, patience) || serve_free_shards()) return;
+  for (; left != 0; left &= left - 1)
+    own_table_.add(sorted.keys(std::countr_zero(left)), sorted.entries(std::countr_zero(left)), update,
+                   builder_);
 }
 
 void GroupCollector::add_without_table(Keys keys, const Update& update) {

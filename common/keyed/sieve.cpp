@@ -4,7 +4,15 @@
 #include <mutex>
 #include <numeric>
 
+#include "base/spin.h"
+
 namespace fanfold {
+namespace {
+
+// The set is seldom held for longer.
+constexpr std::chrono::microseconds patience_for_keys(100);
+
+}  // namespace
 
 // One thread's work.
 class Sieve::Stepper {
@@ -51,8 +59,8 @@ class Sieve::Stepper {
   void drop_known(Keys& keys, Selection& selection) {
     uint8_t known[Rows::max_size];
     {
-      const std::shared_lock lock(sieve_.keys_mutex_, std::try_to_lock);
-      if (!lock) return;
+      std::shared_lock lock(sieve_.keys_mutex_, std::defer_lock);
+      if (!spin_until([&] { return !sieve_.keys_are_wanted_ && lock.try_lock(); }, patience_for_keys)) return;
       sieve_.keys_.peek(keys, known);
     }
     size_t count = 0;
@@ -61,7 +69,7 @@ class Sieve::Stepper {
       unknown_rows_[count] = selection[i];
       count += known[i] == 0;
     }
-    if (count > keys.size() / 4) sieve_.peeking_pays_ = false;
+    if (count > keys.size() / 2) sieve_.peeking_pays_ = false;
     keys = {unknown_keys_, count};
     selection = {unknown_rows_, count};
   }
@@ -124,7 +132,11 @@ Job Sieve::job(const Projection& projection, const std::vector<size_t>& columns,
   return job;
 }
 
-void Sieve::deliver_unsorted(const Parcel& parcel) {
+void Sieve::ask_about(const Parcel& parcel) {
+  std::unique_lock lock(keys_mutex_, std::defer_lock);
+  keys_are_wanted_ = true;
+  if (!spin_until([&] { return lock.try_lock(); }, patience_for_keys)) lock.lock();
+  keys_are_wanted_ = false;
   KeyUnpacker unpacker;
   known_.clear();
   sizes_.clear();
@@ -134,11 +146,15 @@ void Sieve::deliver_unsorted(const Parcel& parcel) {
     side.remove_prefix((count + 1) * sizeof(uint32_t));
     uint8_t known[Rows::max_size];
     const Keys keys = unpacker.unpack(side, count);
-    const std::lock_guard lock(keys_mutex_);
     if (keys_.ask(keys, known)) known_.insert(known_.end(), known, known + count);
   }
+}
+
+void Sieve::deliver_unsorted(const Parcel& parcel) {
+  if (parcel.side.empty()) return;
+  ask_about(parcel);
   if (outputs_.known == nullptr &&
-      std::reduce(known_.begin(), known_.end(), size_t{0}) > known_.size() / 32 * 31)
+      std::reduce(known_.begin(), known_.end(), size_t{0}) > known_.size() / 3 * 2)
     peeking_pays_ = true;
   const size_t written = write_sorted(parcel.text.data());
   if (written == parcel.text.size()) return;

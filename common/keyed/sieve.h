@@ -33,6 +33,7 @@ class Sieve {
  private:
   class Stepper;
 
+  void ask_about(const Parcel& parcel);
   void deliver_unsorted(const Parcel& parcel);
   size_t write_sorted(const char* rows);
 
@@ -43,6 +44,7 @@ class Sieve {
   KeySet keys_;
   // Where most rows repeat a key and are not wanted, all threads peek at the set, and drop them early.
   std::shared_mutex keys_mutex_;
+  std::atomic<bool> keys_are_wanted_ = false;  // for adding some, which goes first
   std::atomic<bool> peeking_pays_ = false;
   Outputs outputs_;
   Spool waiting_;

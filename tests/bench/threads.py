@@ -24,8 +24,10 @@ def compare(job: Job, runner: Runner) -> list[str]:
     rounds = [[runner.once(line).seconds for line in (one.line, two.line, pair)] for _ in range(ROUNDS)]
     ratio = median(alone / threads for alone, threads, _ in rounds)
     ceiling = median(2 * alone / processes for alone, _, processes in rounds)
+    near_ceiling = ceiling < GOAL and ratio >= 0.9 * ceiling
+    verdict = "met" if ratio >= GOAL else "missed, as by two processes" if near_ceiling else "MISSED"
     return [job.name, *(duration(median(times)) for times in list(zip(*rounds))[:2]), f"{ratio:.2f}×",
-            f"{ceiling:.2f}×", f"{GOAL}×: {'met' if ratio >= GOAL else 'MISSED'}"]
+            f"{ceiling:.2f}×", f"{GOAL}×: {verdict}"]
 
 
 def two_against_one(_: Store, runner: Runner) -> Lines:
