@@ -68,23 +68,48 @@ HWY_INLINE void list_word(uint64_t bits, int count, int32_t base, int32_t* HWY_R
   } while (HWY_UNLIKELY(done < count));
 }
 
-template <int Step>
+// A bit for each of 64 words that is not 0.
+HWY_INLINE uint64_t filled_words(const uint64_t* words) {
+  uint64_t empty = 0;
+  HWY_UNROLL(16)
+  for (size_t at = 0; at < 64; at += word_lanes) {
+    uint8_t lanes[8] = {};
+    hn::StoreMaskBits(word_tag, hn::Eq(hn::LoadU(word_tag, words + at), hn::Zero(word_tag)), lanes);
+    empty |= uint64_t{lanes[0]} << at;
+  }
+  return ~empty;
+}
+
+template <int Step, bool IsSparse = false>
 HWY_INLINE size_t list_bits_by(const uint64_t* mask, size_t from, size_t to, size_t wanted, int32_t* out) {
   size_t listed = 0;
   size_t word = from / 64;
   uint64_t bits = mask[word] & all_bits << from % 64;
-  for (; word < to / 64 && listed < wanted; bits = mask[++word]) {
-    const int count = static_cast<int>(hwy::PopCount(bits));
-    list_word<Step>(bits, count, static_cast<int32_t>(word * 64), out + listed);
+  const auto list = [&](uint64_t some, size_t of_word) HWY_ATTR {
+    const int count = static_cast<int>(hwy::PopCount(some));
+    list_word<Step>(some, count, static_cast<int32_t>(of_word * 64), out + listed);
     listed += count;
+  };
+  if constexpr (IsSparse && word_lanes > 2) {
+    // Most words are empty, and these are passed over a vector at a time.
+    for (; word + 64 < to / 64 && listed < wanted; bits = mask[++word]) {
+      list(bits, word);
+      for (uint64_t filled = filled_words(mask + word + 1); filled != 0 && listed < wanted;
+           filled &= filled - 1)
+        list(mask[word + 1 + lowest_bit(filled)], word + 1 + lowest_bit(filled));
+      word += 64;
+    }
+  }
+  for (; word < to / 64 && listed < wanted; bits = mask[++word]) {
+    list(bits, word);
   }
   if (listed >= wanted) return listed;
-  bits &= ~(all_bits << to % 64);
-  list_word<Step>(bits, static_cast<int>(hwy::PopCount(bits)), static_cast<int32_t>(word * 64), out + listed);
-  return listed + hwy::PopCount(bits);
+  list(bits & ~(all_bits << to % 64), word);
+  return listed;
 }
 
 size_t list_bits(const uint64_t* mask, size_t from, size_t to, size_t wanted, float density, int32_t* out) {
+  if (density < .15F) return list_bits_by<1, true>(mask, from, to, wanted, out);
   if (density < .3F) return list_bits_by<1>(mask, from, to, wanted, out);
   if constexpr (HWY_TARGET == HWY_AVX3_DL) {
     return density < 13 ? list_bits_by<16>(mask, from, to, wanted, out)

@@ -93,13 +93,15 @@ class Runner:
                        repeated=True)
 
     def floor(self, job: Job, like: Outcome) -> float:
-        """The time of the job's reads and of the writes that `like` made, or of its codec alone."""
+        """The time of the job's reads and of the writes that `like` made. Compressed ones include the codec."""
         if job.output in COMPRESSORS:
             self.must(f"{fanfold(replace(job, output='null')).line} > plain")
             return self.time(job, f"< plain {COMPRESSORS[job.output]}", True, like).seconds
-        if job.input.unpacker:
-            return self.time(job, f"{job.input.unpacker} -t {job.input.path}", True, like).seconds
         threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
+        if job.input.unpacker:
+            writing = self.floor_line(threads, like.bytes_written, like.files_written, os.devnull)
+            line = f"{writing} & {job.input.unpacker} -t {job.input.path} && wait $!"
+            return self.time(job, line, True, like).seconds
         line = self.floor_line(threads, like.bytes_written, like.files_written,
                                job.keys.path if job.keys else "")
         line = job.feed(line) + " /dev/stdin" * job.piped + " | cat" * (job.output == "pipe")

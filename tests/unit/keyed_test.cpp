@@ -238,6 +238,23 @@ TEST_CASE("keyed: a table that stops looking keys up gives the same") {
   require_same_text(Scratch::get("result"), model_of_aggregates(rows));
 }
 
+TEST_CASE("keyed: threads that share their tables give the same") {
+  for (const size_t memory : {size_t{12} << 20, size_t{200} << 20}) {
+    Trial trial(1);
+    hash_bits_in_use = UINT64_MAX;
+    trial.budget = {memory, 0, 4};
+    trial.resources = {4, 64 << 20, ".", 30'000};
+    std::vector<Row> rows(90'000);
+    for (size_t index = 0; index < rows.size(); ++index) {
+      const size_t key = trial.dice.one_in(4) ? 0 : trial.dice.below(40'000);
+      rows[index] = {{std::to_string(key), std::string(key % 20, 'x')}, index, std::to_string(index % 3)};
+    }
+    save("data", rows);
+    trial.aggregate(Trial::input("data"), false, "result");
+    require_same_text(Scratch::get("result"), model_of_aggregates(rows));
+  }
+}
+
 TEST_CASE("keyed: anti-joins and first rows are those of a std::set") {
   const uint64_t spilled_before = counters.bytes_spilled;
   for (unsigned seed = 0; seed < 60; ++seed) {
