@@ -2,11 +2,11 @@
 
 #include <utf8proc.h>
 
-#include <array>
 #include <atomic>
 #include <vector>
 
 #include "base/hash.h"
+#include "base/pages.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -85,18 +85,27 @@ Change folded(int32_t code, std::string_view character) {
   return change_to(bytes.view());
 }
 
+// Threads may share it. Only the pages of the scripts in use take memory.
 template <Change (*work_out)(int32_t code, std::string_view character)>
-[[gnu::always_inline]] inline Change change_of(Character character, const char* bytes) {
-  // Only the pages of the scripts in use take memory.
-  static constinit std::array<std::atomic<Change>, 0x30000> known{};
-  if (static_cast<size_t>(character.code) >= known.size()) [[unlikely]]
-    return character.code < 0 ? change_to({bytes, 1}) : work_out(character.code, {bytes, character.size});
-  Change change = known[character.code].load(std::memory_order_relaxed);
-  if (change == 0) [[unlikely]]
-    known[character.code].store(change = work_out(character.code, {bytes, character.size}),
-                                std::memory_order_relaxed);
-  return change;
-}
+class Changes {
+ public:
+  Changes() { known_.resize(codes * sizeof(Change)); }
+
+  [[gnu::always_inline]] Change of(Character character, const char* bytes) const {
+    if (static_cast<size_t>(character.code) >= codes) [[unlikely]]
+      return character.code < 0 ? change_to({bytes, 1}) : work_out(character.code, {bytes, character.size});
+    const std::atomic_ref known(known_.as<Change>()[character.code]);
+    Change change = known.load(std::memory_order_relaxed);
+    if (change == 0) [[unlikely]]
+      known.store(change = work_out(character.code, {bytes, character.size}), std::memory_order_relaxed);
+    return change;
+  }
+
+ private:
+  static constexpr size_t codes = 0x30000;
+
+  Pages known_;
+};
 
 // Folds a character together with those that join it.
 void fold_cluster(std::string_view cluster, Buffer& out) {
@@ -122,6 +131,7 @@ void fold_cluster(std::string_view cluster, Buffer& out) {
 
 template <Change (*work_out)(int32_t, std::string_view)>
 void change_case(std::string_view text, Buffer& out) {
+  static const Changes<work_out> changes;
   const char* at = text.data();
   const char* const end = at + text.size();
   // The latest character, and the size that it was given.
@@ -132,7 +142,7 @@ void change_case(std::string_view text, Buffer& out) {
     char* to = out.room(end - at + sizeof(Change));
     for (const char* const limit = to + (end - at); at < end && to < limit; at += previous.size) {
       const Character character = first_character({at, end});
-      const Change change = change_of<work_out>(character, at);
+      const Change change = changes.of(character, at);
       if (change == needs_context) break;
       previous = character;
       store(to, change);
@@ -142,7 +152,7 @@ void change_case(std::string_view text, Buffer& out) {
     const char* cluster_end = at;
     for (Character next{}; cluster_end < end; cluster_end += next.size) {
       next = first_character({cluster_end, end});
-      if (change_of<work_out>(next, cluster_end) != needs_context) break;
+      if (changes.of(next, cluster_end) != needs_context) break;
     }
     if (cluster_end == at) continue;
     const bool joins = std::exchange(previous.code, -1) >= 0;
