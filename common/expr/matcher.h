@@ -34,6 +34,8 @@ class Matcher {
   void search(std::span<const std::string_view> cells, bool* matches);
   // Quick, and never false for a cell that matches.
   bool may_match(std::string_view cell);
+  // Once they are prepared: one of these is in any match, unless there are none.
+  std::span<const Needle> needles() const { return needles_; }
   const Regex& regex() const { return regex_; }
 
  private:
@@ -53,7 +55,7 @@ class Matcher {
 
   Regex regex_;
   size_t cells_ = 0;
-  std::vector<Needle> needles_;    // one of which is in any match, unless there are none
+  std::vector<Needle> needles_;
   bool has_short_needle_ = false;  // which rules out too few cells to pay among lines
   std::vector<Seen> seen_;
   size_t batches_ = 0;

@@ -29,6 +29,14 @@ std::string without_counts(std::string_view pattern) {
   return std::string(rest.view());
 }
 
+bool parts_words(char byte) { return static_cast<uint8_t>(byte) <= ' '; }
+
+// Whether the pattern can match no byte that parts words, nor tell one from the text's end.
+bool stays_within_words(const Regex& regex) {
+  static const Regex is_of_words(R"(^(?:\\[bBdw[:punct:]]|[^\x00-\x20\\.^$])*$)");
+  return is_of_words.search(regex.pattern()) && regex.pattern().find("[:") == std::string::npos;
+}
+
 }  // namespace
 
 bool Replacer::is_plain(std::string_view with) const {
@@ -153,17 +161,51 @@ bool ShapeReplacer::replace(const Regex& regex, std::string_view cell, Buffer& o
   return true;
 }
 
+void FixedReplacer::prepare() {
+  const Regex& regex = general_.matcher_.regex();
+  by_bytes_ = ByteReplacer::of(regex, with_);
+  if (!general_.is_plain(with_)) by_shapes_ = ShapeReplacer::of(regex, with_);
+  const std::span<const Needle> needles = general_.matcher_.needles();
+  // A single letter is in too many words.
+  if (by_shapes_ && stays_within_words(regex) &&
+      std::ranges::all_of(needles, [](const Needle& needle) { return needle.size() > 1; })) {
+    needle_places_.resize(needles.size());
+  }
+}
+
+void FixedReplacer::replace_whole(std::string_view text, Buffer& out) {
+  if (!by_shapes_ || !by_shapes_->replace(general_.matcher_.regex(), text, out))
+    general_.replace_matches(text, with_, out);
+}
+
+// Only the words that hold a needle can change, and they are short enough to have a shape.
+void FixedReplacer::replace_in_words(std::string_view cell, Buffer& out) {
+  const std::span<const Needle> needles = general_.matcher_.needles();
+  for (size_t i = 0; i < needles.size(); ++i) needle_places_[i] = needles[i].find(cell, 0);
+  size_t done = 0;
+  for (size_t start = 0; (start = std::ranges::min(needle_places_)) != cell.npos;) {
+    size_t end = start;
+    while (start > done && !parts_words(cell[start - 1])) --start;
+    while (end < cell.size() && !parts_words(cell[end])) ++end;
+    out.set_end(copy_padded(out.room(start - done), cell.data() + done, start - done));
+    replace_whole(cell.substr(start, end - start), out);
+    done = end;
+    for (size_t i = 0; i < needles.size(); ++i) {
+      if (needle_places_[i] < done) needle_places_[i] = needles[i].find(cell, done);
+    }
+  }
+  out.append(cell.substr(done));
+}
+
 bool FixedReplacer::replace(std::string_view cell, Buffer& out) {
   if (!general_.matcher_.may_match(cell)) return false;
-  const Regex& regex = general_.matcher_.regex();
-  if (++cells_ == cells_before_preparing) {
-    by_bytes_ = ByteReplacer::of(regex, with_);
-    if (!general_.is_plain(with_)) by_shapes_ = ShapeReplacer::of(regex, with_);
-  }
+  if (++cells_ == cells_before_preparing) prepare();
   if (by_bytes_ && by_bytes_->can_take(cell)) {
     by_bytes_->replace(cell, out);
-  } else if (!by_shapes_ || !by_shapes_->replace(regex, cell, out)) {
-    general_.replace_matches(cell, with_, out);
+  } else if (!needle_places_.empty() && cell.size() > ShapeReplacer::longest) {
+    replace_in_words(cell, out);
+  } else {
+    replace_whole(cell, out);
   }
   return true;
 }

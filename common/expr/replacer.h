@@ -53,11 +53,12 @@ class ShapeReplacer {
  public:
   static std::optional<ShapeReplacer> of(const Regex& regex, std::string_view with);
 
+  static constexpr size_t longest = 32;
+
   // Returns whether it could.
   bool replace(const Regex& regex, std::string_view cell, Buffer& out);
 
  private:
-  static constexpr size_t longest = 32;
   static constexpr size_t recipe_count = 1024;
   // Pieces from this offset on are of the replacement, and the others of the cell.
   static constexpr size_t with_offset = 128;
@@ -88,11 +89,16 @@ class FixedReplacer {
   bool replace(std::string_view cell, Buffer& out);
 
  private:
+  void prepare();
+  void replace_whole(std::string_view text, Buffer& out);
+  void replace_in_words(std::string_view cell, Buffer& out);
+
   Replacer general_;
   std::string with_;
   size_t cells_ = 0;
   std::optional<ByteReplacer> by_bytes_;
   std::optional<ShapeReplacer> by_shapes_;
+  std::vector<size_t> needle_places_;  // empty unless cells are taken word by word
 };
 
 }  // namespace fanfold::expr

@@ -170,7 +170,7 @@ Texts substring(Texts texts, Numbers from, Numbers count) {
 
 Texts replaced(Texts texts, Regex regex, std::string with) {
   return converted_by(std::move(texts),
-                      [replacer = FixedReplacer(std::move(regex), with)](
+                      [replacer = FixedReplacer(std::move(regex), std::move(with))](
                           string_view text, Buffer& out) mutable { return replacer.replace(text, out); });
 }
 

@@ -48,7 +48,8 @@ std::string_view Groups::name(uint32_t id) const {
 size_t Groups::room_for_text(Keys new_labels) const {
   const size_t taken = table_.memory_with(new_labels) + names_.size() +
                        chunks_.size_for((chunk_count_ + Rows::max_size) * sizeof(Chunk)) +
-                       order_.size_for(2 * (table_.size() + new_labels.size()) * sizeof(SortItem)) + text_step;
+                       order_.size_for(2 * (table_.size() + new_labels.size()) * sizeof(SortItem)) +
+                       text_step;
   return names_size_ > most_bytes ? 0 : std::min(memory_ - std::min(memory_, taken), most_bytes);
 }
 

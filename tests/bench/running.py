@@ -93,7 +93,7 @@ class Runner:
                        repeated=True)
 
     def floor(self, job: Job, like: Outcome) -> float:
-        """The time of the job's reads and of the writes that `like` made. Compressed ones include the codec."""
+        """The time of the job's reads and of the writes that `like` made, with their codec if any."""
         if job.output in COMPRESSORS:
             self.must(f"{fanfold(replace(job, output='null')).line} > plain")
             return self.time(job, f"< plain {COMPRESSORS[job.output]}", True, like).seconds

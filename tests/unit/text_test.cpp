@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 #include <utf8proc.h>
 
+#include <functional>
 #include <random>
 
 #include "base/error.h"
@@ -81,10 +82,10 @@ TEST_CASE("mixed text folds as utf8proc has it, between its invalid bytes") {
                                         "\u0B47", "\u0B3E", "🙂",   "\U0001D160", "\U000E0100"};
   for (int round = 0; round < 5000; ++round) {
     const std::string a = random_text(random, pieces, 12), b = random_text(random, pieces, 12);
-    REQUIRE(fold_case(a +
-                      "\xC9"
-                      "\xFF" +
-                      b) == folded_by_utf8proc(a) + "\xC9\xFF" + folded_by_utf8proc(b));
+    const auto joined = [](std::string left, const std::string& right) {
+      return left.append("\xC9\xFF").append(right);
+    };
+    REQUIRE(fold_case(joined(a, b)) == joined(folded_by_utf8proc(a), folded_by_utf8proc(b)));
   }
 }
 
@@ -150,7 +151,8 @@ TEST_CASE("a needle is found where find() finds it") {
     const std::string part = random_text(random, pieces, 5), text = random_text(random, pieces, 100);
     const std::string padded = text + part + std::string(padding, 'a');
     INFO(part, " in ", text);
-    REQUIRE(Needle(part).is_in({padded.data(), text.size()}) == (text.find(part) != text.npos));
+    const size_t from = random() % (text.size() + 1);
+    REQUIRE(Needle(part).find({padded.data(), text.size()}, from) == text.find(part, from));
     REQUIRE(Needle(part, true).is_in({padded.data(), text.size()}) ==
             (fold_case(text).find(fold_case(part)) != text.npos));
   }
@@ -206,6 +208,41 @@ TEST_CASE("a matcher's shortcuts never change what RE2 says") {
   }
 }
 
+// On enough cells for the shortcuts to be prepared.
+void require_replacing_as_re2(const std::string& pattern, bool ignores_case, const std::string& with,
+                              const std::function<std::string(int cell)>& make_cell) {
+  RE2::Options options(RE2::Quiet);
+  options.set_case_sensitive(!ignores_case);
+  const RE2 oracle(pattern, options);
+  if (RE2::MaxSubmatch(with) > oracle.NumberOfCapturingGroups()) return;
+  expr::FixedReplacer replacer(Regex(pattern, ignores_case), with);
+  Arena arena;
+  Buffer made;
+  for (int cell = 0; cell < 700; ++cell) {
+    std::string expected = make_cell(cell);
+    const std::string_view text = arena.copy(expected);
+    RE2::GlobalReplace(&expected, oracle, with);
+    made.clear();
+    if ((replacer.replace(text, made) ? made.view() : text) != expected)
+      FAIL(pattern, " with ", with, " on ", text, " gives ", made.view());
+  }
+}
+
+TEST_CASE("replacing word by word gives what RE2's GlobalReplace does") {
+  std::mt19937 random(8);
+  const std::vector<std::string> pieces{"ask", "ASK", "a\u017F\u212A", "no", "x", "7", "é", "-", " ", " ",
+                                        "\n",  "\t"};
+  const std::vector<std::string> parts{"ask",  "no",     "(ask|no)", "\\b",  "\\b", "\\B",        "\\w+",
+                                       "\\d?", "[a-x]*", "é?",       "-",    "|",   "^",          "$",
+                                       ".",    " ",      "\\s",      "[^x]", "\\W", "[[:space:]]"};
+  for (int round = 0; round < 300; ++round) {
+    const std::string pattern =
+        random_text(random, parts, 2).append(parts[round % 3]).append(random_text(random, parts, 2));
+    require_replacing_as_re2(pattern, round % 2 == 0, "<\\0>",
+                             [&](int) { return random_text(random, pieces, 40); });
+  }
+}
+
 TEST_CASE("replacing by bytes or by shapes gives what RE2's GlobalReplace does") {
   std::mt19937 random(6);
   std::vector<std::string> letters{"a", "b", "c", "e", "f", "g", "j",  "k", "r",     "s",
@@ -252,25 +289,11 @@ TEST_CASE("replacing by bytes or by shapes gives what RE2's GlobalReplace does")
   for (int round = 0; round < 1200; ++round) {
     std::string pattern;
     for (int part = round % 3; part >= 0; --part) pattern += any(atoms) + any(counts);
-    const std::string with = any(replacements);
-    RE2::Options options(RE2::Quiet);
-    options.set_case_sensitive(round % 4 != 0);
-    const RE2 oracle(pattern, options);
-    if (RE2::MaxSubmatch(with) > oracle.NumberOfCapturingGroups()) continue;
-    expr::FixedReplacer replacer(Regex(pattern, round % 4 == 0), with);
     // With few letters, shapes come again.
     std::ranges::shuffle(letters, random);
     const std::vector few(letters.begin(), letters.begin() + (round % 5 == 0 ? 5 : letters.size()));
-    Arena arena;
-    Buffer made;
-    for (int cell = 0; cell < 700; ++cell) {
-      std::string expected = random_text(random, few, cell % 8 == 0 ? 40 : 3);
-      const std::string_view text = arena.copy(expected);
-      RE2::GlobalReplace(&expected, oracle, with);
-      made.clear();
-      if ((replacer.replace(text, made) ? made.view() : text) != expected)
-        FAIL(pattern, " with ", with, " on ", text, " gives ", made.view());
-    }
+    require_replacing_as_re2(pattern, round % 4 == 0, any(replacements),
+                             [&](int cell) { return random_text(random, few, cell % 8 == 0 ? 40 : 3); });
   }
 }
 
