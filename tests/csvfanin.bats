@@ -76,6 +76,13 @@ setup() {
   fails 1 'in:2: column d: *not a date*--date-format' csvfanin --max d in
 }
 
+@test "of many groups that mix dates and numbers, the error names the lowest key" {
+  { echo k,d && seq -f %06g,0 60000 && seq -f %06g,2024-01-31 60000; } >in
+  for threads in 1 2 4; do
+    fails 1 'key "000001": column d has both dates' csvfanin -j $threads -k k --max d in
+  done
+}
+
 @test "a value that is no number is an error with its line, or a rejected row that counts nowhere" {
   save in 'k,v,w\na,1,1\nb,2,T\na,x,1\na,4,inf\n'
   fails 1 'in:3: column w: "T" is not a number*--na T' csvfanin -k k --sum v,w in

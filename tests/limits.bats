@@ -65,6 +65,17 @@ within_64M() {
   wc -c <out | prints $((400 * 400 * 501))
 }
 
+@test "memory holds with many replacements, and with one letter under a million accents" {
+  yes "$(letters 1000)" | head -n 4000 >t.csv
+  additions=()
+  for n in {1..60}; do additions+=(-a "n$n=len(replace(\$1, /x$/, 'yz'))"); done
+  within_64M csvproject -n "${additions[@]}" t.csv
+  cut -d, -f61 out | uniq -c | xargs | prints '4000 1001'
+  { printf 'k\nQ' && yes $'\xCC\x81' | head -n 1900000 | tr -d '\n' && echo; } >t.csv
+  within_64M csvfanin -i -k k t.csv
+  tr Q q <t.csv | cmp - out
+}
+
 @test "memory holds with wide zstd windows, and a wider one is an error" {
   yes "$(letters 1000),1" | head -n 10000 >t.csv
   zstd -q --long=23 <t.csv >wide.zst

@@ -6,6 +6,8 @@
 #include <system_error>
 #include <utility>
 
+#include "base/utf8.h"
+
 namespace fanfold {
 namespace {
 
@@ -33,7 +35,7 @@ void throw_system_error(std::string_view subject, int code, std::string hint) {
 std::string excerpt(std::string_view text) {
   size_t length = 60;
   if (text.size() <= length) return fmt::format("\"{}\"", text);
-  while (length > 56 && (text[length] & 0xC0) == 0x80) --length;
+  while (length > 56 && continues_character(text[length])) --length;
   return fmt::format("\"{}...\"", text.substr(0, length));
 }
 

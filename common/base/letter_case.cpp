@@ -40,10 +40,11 @@ void swap_case(std::string_view text, char first, Buffer& out) {
 // The result lies in `work`, which may also hold the text.
 std::string_view normalise(std::string_view text, int flags, std::vector<int32_t>& work) {
   const auto options = static_cast<utf8proc_option_t>(flags | UTF8PROC_STABLE);
-  // No character becomes more than two for each of its bytes.
-  std::vector<int32_t> codes(2 * text.size() + 1);
-  const auto count = utf8proc_decompose(reinterpret_cast<const uint8_t*>(text.data()), text.size(),
-                                        codes.data(), codes.size(), options);
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(text.data());
+  // A cluster may be as long as a row, so it gets no more room than it needs.
+  const auto count = utf8proc_decompose(bytes, text.size(), nullptr, 0, options);
+  std::vector<int32_t> codes(count + 1);
+  utf8proc_decompose(bytes, text.size(), codes.data(), count, options);
   const auto size = utf8proc_reencode(codes.data(), count, options);
   work.swap(codes);
   return {reinterpret_cast<const char*>(work.data()), static_cast<size_t>(size)};

@@ -107,8 +107,8 @@ void Regex::replace_in_pieces(std::string_view valid, std::string_view with,
   std::optional<size_t> last_end;
   for (size_t from = 0; compiled_->Match(valid, from, valid.size(), RE2::UNANCHORED, groups, wanted);) {
     const size_t start = groups[0].data() - valid.data(), end = start + groups[0].size();
-    // An empty match does not count just after another.
-    if (last_end == end) {
+    // An empty match does not count just after another, nor within a character, where \B finds one.
+    if (last_end == end || (start == end && end < valid.size() && continues_character(valid[end]))) {
       if (end == valid.size()) break;
       for (from = end + 1; from < valid.size() && continues_character(valid[from]);) ++from;
       continue;

@@ -34,7 +34,7 @@ bool may_fold_beyond_ascii(const Regex& regex) {
 
 std::optional<PlainPattern> as_plain(const Regex& regex) {
   std::string_view pattern = regex.pattern();
-  if (regex.ignores_case() || valid_utf8_prefix(pattern) != pattern.size()) return std::nullopt;
+  if (regex.ignores_case() || !is_valid_utf8(pattern)) return std::nullopt;
   const bool at_start = pattern.starts_with('^');
   std::string text;
   for (size_t at = at_start; at < pattern.size(); ++at) {
@@ -49,9 +49,7 @@ std::optional<PlainPattern> as_plain(const Regex& regex) {
   return PlainPattern{text, at_start ? Place::start : Place::anywhere};
 }
 
-void Matcher::prepare() {
-  seen_.resize(seen_size);
-  line_regex_ = regex_.for_lines();
+void Matcher::prepare_needles() {
   std::string letters;
   for (const std::string& literal : regex_.required_literals()) {
     const std::string_view run = longest_ascii_run(literal);
@@ -66,12 +64,16 @@ void Matcher::prepare() {
 }
 
 bool Matcher::may_match(std::string_view cell) {
-  if (++cells_ == cells_before_preparing) prepare();
+  if (++cells_ == cells_before_preparing) prepare_needles();
   return needles_.empty() ||
          std::ranges::any_of(needles_, [cell](const Needle& needle) { return needle.is_in(cell); });
 }
 
 void Matcher::search(std::span<const std::string_view> cells, bool* matches) {
+  if (seen_.empty() && cells_ >= cells_before_preparing) {
+    seen_.resize(seen_size);
+    line_regex_ = regex_.for_lines();
+  }
   // A match among lines costs as much as two or three searches of one cell.
   const bool joins = line_regex_ && 4 * matched_ < searched_;
   searched_ -= searched_ / 4;

@@ -49,7 +49,7 @@ class Matcher {
     uint32_t end;  // just past its line feed
   };
 
-  void prepare();
+  void prepare_needles();
   void remember(std::string_view cell, bool matches);
   void search_lines(std::span<const std::string_view> cells, bool* matches);
 

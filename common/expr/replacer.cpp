@@ -200,7 +200,10 @@ void FixedReplacer::replace_in_words(std::string_view cell, Buffer& out) {
 bool FixedReplacer::replace(std::string_view cell, Buffer& out) {
   if (!general_.matcher_.may_match(cell)) return false;
   if (++cells_ == cells_before_preparing) prepare();
-  if (by_bytes_ && by_bytes_->can_take(cell)) {
+  // In a long cell, plain text is found sooner than each byte is looked at.
+  constexpr size_t longest_by_bytes = 64;
+  if (by_bytes_ && (cell.size() <= longest_by_bytes || !general_.is_plain(with_)) &&
+      by_bytes_->can_take(cell)) {
     by_bytes_->replace(cell, out);
   } else if (!needle_places_.empty() && cell.size() > ShapeReplacer::longest) {
     replace_in_words(cell, out);

@@ -28,7 +28,7 @@ struct TextKey {
   uint64_t hash() const {
     const auto product =
         static_cast<unsigned __int128>(low ^ 0x9E3779B97F4A7C15) * (high ^ 0xD6E8FEB86659FD93);
-    return static_cast<uint64_t>(product ^ product >> 64);
+    return static_cast<uint64_t>(product ^ product >> 64) ^ high;
   }
 };
 

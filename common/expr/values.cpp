@@ -36,20 +36,25 @@ string_view move_to(Arena& arena, Buffer& made) {
   return {place, size};
 }
 
-// convert(text, out) appends, or returns false and so leaves the text as it is. The whole batch is converted
-// before any of it is moved, since a read just after a write waits for it.
+// convert(text, out) appends, or returns false and so leaves the text as it is. Many texts are converted
+// before they are moved, since a read just after a write waits for it.
 template <class Convert>
 Texts converted_by(Texts texts, Convert convert) {
   return make_source<string_view>([texts = std::move(texts), convert = std::move(convert), made = Buffer()](
                                       Context& context, Selection selection, string_view* out) mutable {
-    constexpr size_t unchanged = SIZE_MAX;
+    constexpr size_t unchanged = SIZE_MAX, moved_at_once = 8 << 10;
     texts->get(context, selection, out);
     const Scratch::Array<size_t> ends(context.scratch);
-    for (size_t i = 0; i < selection.size(); ++i) ends[i] = convert(out[i], made) ? made.size() : unchanged;
-    const char* const all = move_to(context.arena, made).data();
-    for (size_t i = 0, start = 0; i < selection.size(); ++i) {
-      if (ends[i] != unchanged) out[i] = {all + std::exchange(start, ends[i]), all + ends[i]};
+    for (size_t i = 0, end = 0; i < selection.size();) {
+      for (; end < selection.size() && made.size() < moved_at_once; ++end)
+        ends[end] = convert(out[end], made) ? made.size() : unchanged;
+      const char* const all = move_to(context.arena, made).data();
+      for (size_t start = 0; i < end; ++i) {
+        if (ends[i] != unchanged) out[i] = {all + std::exchange(start, ends[i]), all + ends[i]};
+      }
     }
+    // An expression may have many of these, so none keeps the room for a long text.
+    if (made.capacity() > 8 * moved_at_once) made = {};
   });
 }
 

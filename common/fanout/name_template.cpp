@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "io/output.h"
 
 namespace fanfold {
@@ -54,7 +55,7 @@ class Name {
     const std::string tail = fmt::format("~{:016x}{}", XXH3_64bits_digest(&*hash_),
                                          ending.size() <= longest_kept_ending ? ending : "");
     size_t size = longest_name - tail.size();
-    while (size > 0 && (start_[size] & 0xC0) == 0x80) --size;
+    while (size > 0 && continues_character(start_[size])) --size;
     if (const size_t escape = start_.rfind('%', size); escape != start_.npos && escape + 3 > size)
       size = escape;
     return start_.substr(0, size) + tail;

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "io/file.h"
 
 namespace fanfold {
@@ -41,7 +42,7 @@ std::string hidden_beside(std::string_view path, std::string_view purpose) {
   const std::string_view folder = path.substr(0, path.size() - name.size());
   size_t kept = 100;
   if (name.size() <= kept) return fmt::format("{}.{}.fanfold-{}", folder, name, purpose);
-  while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
+  while (kept > 0 && continues_character(name[kept])) --kept;
   return fmt::format("{}.{}{:016x}.fanfold-{}", folder, name.substr(0, kept), hash_bytes(name), purpose);
 }
 

@@ -40,9 +40,7 @@ Derivation::Derivation(Header header, const Recipe& recipe, const Spelling& spel
     additions_.emplace_back(addition.expression, header_, spelling, Use::value);
     header_.add(std::move(addition.name));
   }
-  const auto is_beyond_ascii = [](const std::string& text) {
-    return !is_ascii(text) && valid_utf8_prefix(text) == text.size();
-  };
+  const auto is_beyond_ascii = [](const std::string& text) { return !is_ascii(text) && is_valid_utf8(text); };
   has_non_ascii_text_ = std::ranges::any_of(recipe.conditions, is_beyond_ascii) ||
                         std::ranges::any_of(recipe.additions, is_beyond_ascii);
 }
@@ -55,12 +53,21 @@ void Derivation::add_columns_read(std::vector<size_t>& columns) const {
   }
 }
 
-Derivation::Worker::Worker(const Derivation& derivation, size_t regex_memory) : derivation_(derivation) {
-  size_t regexes = 0;
-  for (const auto* expressions : {&derivation.conditions_, &derivation.additions_}) {
-    for (const Expression& expression : *expressions) regexes += expression.regex_count();
+size_t Derivation::regex_count() const {
+  size_t count = 0;
+  for (const auto* expressions : {&conditions_, &additions_}) {
+    for (const Expression& expression : *expressions) count += expression.regex_count();
   }
-  const size_t for_each = regex_memory / std::max<size_t>(regexes, 1);
+  return count;
+}
+
+// An added column or a replace() may hold a copy of the batch, and a regular expression has its caches.
+size_t Derivation::memory_for_each_thread(size_t block_size) const {
+  return (additions_.size() + regex_count()) * 2 * block_size;
+}
+
+Derivation::Worker::Worker(const Derivation& derivation, size_t regex_memory) : derivation_(derivation) {
+  const size_t for_each = regex_memory / std::max<size_t>(derivation.regex_count(), 1);
   for (const Expression& condition : derivation.conditions_) conditions_.emplace_back(condition, for_each);
   for (const Expression& addition : derivation.additions_) additions_.emplace_back(addition, for_each);
 }
@@ -70,7 +77,7 @@ Derivation::Worker::Worker(const Derivation& derivation, size_t regex_memory) : 
 void Derivation::Worker::check_encoding(const Rows& rows) {
   if (rows.filename() == checked_file_ || is_ascii(rows.source())) return;
   checked_file_ = rows.filename();
-  if (valid_utf8_prefix(rows.source()) == rows.source().size()) return;
+  if (is_valid_utf8(rows.source())) return;
   std::call_once(derivation_.encoding_noticed_, [&] {
     add_notice(fmt::format(
         "{} is not UTF-8, so the expression's text may fail to match; convert it, as with --encoding cp1252",

@@ -24,6 +24,7 @@ class Derivation {
   // With the added columns.
   const Header& header() const { return header_; }
   void add_columns_read(std::vector<size_t>& columns) const;
+  size_t memory_for_each_thread(size_t block_size) const;
 
   // One thread's state.
   class Worker {
@@ -42,6 +43,8 @@ class Derivation {
   };
 
  private:
+  size_t regex_count() const;
+
   Header header_;
   bool inverted_;
   bool has_non_ascii_text_ = false;

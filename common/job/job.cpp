@@ -10,7 +10,10 @@ namespace fanfold {
 
 void run_job(Table& table, Job job) {
   if (table.shares().empty()) return;
-  if (job.derivation != nullptr) job.derivation->add_columns_read(job.demand.valued);
+  if (job.derivation != nullptr) {
+    job.derivation->add_columns_read(job.demand.valued);
+    job.memory_for_each_thread += job.derivation->memory_for_each_thread(table.resources().block_size);
+  }
   std::erase_if(job.demand.valued, [&](size_t column) { return column >= table.header().size(); });
 
   Schedule schedule(table, job);

@@ -138,7 +138,7 @@ class RangeWriter final : public RangeWork {
     while (next < range.items.size()) {
       const std::string_view key = writer_.take_group(range, next);
       if (next == range.items.size()) return keep(key, last_);
-      writer_.add_row(key);
+      add_row(key, range);
       if (writer_.size() <= most_waiting) continue;
       range.wait_for_turn();
       pass_on();
@@ -155,7 +155,17 @@ class RangeWriter final : public RangeWork {
  private:
   static constexpr size_t most_waiting = 1 << 20;
 
-  // These hold a record, or nothing.
+  void add_row(std::string_view key, const Range& range) {
+    try {
+      writer_.add_row(key);
+    } catch (const Error&) {
+      // The groups at the seam have lower keys, so a fault of theirs goes first.
+      range.wait_for_turn();
+      add_to_seam(first_);
+      seam_.close();
+      throw;
+    }
+  }
   void keep(std::string_view key, Buffer& edge) { Record{key, writer_.group().payload()}.append_to(edge); }
   void add_to_seam(Buffer& edge) {
     if (edge.empty()) return;
@@ -167,6 +177,7 @@ class RangeWriter final : public RangeWork {
   GroupWriter writer_;
   Seam& seam_;
   TableOutput& output_;
+  // Each holds a record, or nothing.
   Buffer first_;
   Buffer last_;
 };

@@ -12,7 +12,7 @@
 
 namespace fanfold {
 
-// Rows of a batch, by index, ascending.
+// Rows of a batch, by index. They ascend, unless they are on their way to a RowWriter.
 using Selection = std::span<const uint32_t>;
 
 // 0, 1, 2 and so on, for a batch at most.

@@ -141,6 +141,9 @@ TEST_CASE("regular expressions match invalid bytes") {
   Buffer out;
   Regex("(.)-").replace_all("\xE9-é-\x80", "<\\1>", out);
   CHECK(out.view() == "<\xE9><é>\x80");
+  out.clear();
+  Regex("\\B").replace_all("5é 5\xFF", "_", out);
+  CHECK(out.view() == "5é_ 5\xFF_");
   CHECK_THROWS_AS(Regex("a("), UsageError);
 }
 
@@ -222,6 +225,8 @@ void require_replacing_as_re2(const std::string& pattern, bool ignores_case, con
     std::string expected = make_cell(cell);
     const std::string_view text = arena.copy(expected);
     RE2::GlobalReplace(&expected, oracle, with);
+    // RE2 lets \B match within a character.
+    if (!is_valid_utf8(expected)) continue;
     made.clear();
     if ((replacer.replace(text, made) ? made.view() : text) != expected)
       FAIL(pattern, " with ", with, " on ", text, " gives ", made.view());
