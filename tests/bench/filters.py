@@ -68,7 +68,7 @@ def xsv_like(program: str, job: Job, header: list[str]) -> Command | None:
             return None
         stages += [[program, "search", "-s", column, value if operator == "~" else f"^{value}$"]]
     if job.keys:
-        if program == "xsv" or job.piped:
+        if program == "xsv" or job.piped or job.input.members:
             return None
         return Command(shlex.join([program, "join", f"--left-{job.action}", job.key, job.input.path,
                                    job.key, job.keys.path]))

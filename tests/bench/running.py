@@ -94,10 +94,12 @@ class Runner:
 
     def floor(self, job: Job, like: Outcome) -> float:
         """The time of the job's reads and of the writes that `like` made, with their codec if any."""
+        threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
         if job.output in COMPRESSORS:
             self.must(f"{fanfold(replace(job, output='null')).line} > plain")
-            return self.time(job, f"< plain {COMPRESSORS[job.output]}", True, like).seconds
-        threads = 1 if job.one_cpu else len(os.sched_getaffinity(0))
+            reading = self.floor_line(threads, 0, 0, job.input.pattern)
+            line = f"{reading} & < plain {COMPRESSORS[job.output]} && wait $!"
+            return self.time(job, line, True, like).seconds
         if job.input.unpacker:
             writing = self.floor_line(threads, like.bytes_written, like.files_written, os.devnull)
             line = f"{writing} & {job.input.unpacker} -t {job.input.path} && wait $!"
