@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/buffer.h"
+#include "base/text.h"
 
 namespace fanfold {
 
@@ -32,6 +33,23 @@ template <class Test>
     if (any(test(load<Bytes>(padded.data())))) return true;
   }
   return any(test(load<Bytes>(padded.data())) & first_bytes(padded.size()));
+}
+
+// How many bytes from `start` on pass test(unit, place), where the unit's type is one byte or 16.
+template <class Test>
+uint64_t count_bytes(std::string_view text, size_t start, Test test) {
+  uint64_t count = 0;
+  size_t at = start;
+  while (at + sizeof(Bytes) <= text.size()) {
+    // So few rounds that the sum of all 16 counts fits a byte.
+    Bytes counts{};
+    for (int round = 0; round < 15 && at + sizeof(Bytes) <= text.size(); ++round, at += sizeof(Bytes))
+      counts -= test(Bytes{}, &text[at]);
+    const auto words = std::bit_cast<Words>(counts);
+    count += (words[0] + words[1]) * each_byte >> 56;
+  }
+  for (; at < text.size(); ++at) count += test(int8_t{}, &text[at]);
+  return count;
 }
 
 }  // namespace fanfold

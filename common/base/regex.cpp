@@ -103,7 +103,6 @@ void Regex::replace_in_pieces(std::string_view valid, std::string_view with,
   const auto take_any = [&](std::string_view piece) {
     if (!piece.empty()) take(piece);
   };
-  size_t done = 0;
   std::optional<size_t> last_end;
   for (size_t from = 0; compiled_->Match(valid, from, valid.size(), RE2::UNANCHORED, groups, wanted);) {
     const size_t start = groups[0].data() - valid.data(), end = start + groups[0].size();
@@ -113,7 +112,7 @@ void Regex::replace_in_pieces(std::string_view valid, std::string_view with,
       for (from = end + 1; from < valid.size() && continues_character(valid[from]);) ++from;
       continue;
     }
-    take_any(valid.substr(done, start - done));
+    take_any(valid.substr(0, start).substr(last_end.value_or(0)));
     std::string_view rest = with;
     for (size_t escape = 0; (escape = rest.find('\\')) != rest.npos; rest.remove_prefix(escape + 2)) {
       const char next = rest[escape + 1];
@@ -121,10 +120,10 @@ void Regex::replace_in_pieces(std::string_view valid, std::string_view with,
       if (next != '\\') take_any({groups[next - '0'].data(), groups[next - '0'].size()});
     }
     take_any(rest);
-    last_end = from = done = end;
+    last_end = from = end;
     if (end == valid.size()) break;
   }
-  take_any(valid.substr(done));
+  take_any(valid.substr(last_end.value_or(0)));
 }
 
 bool Regex::matches_only_ascii() const {

@@ -37,23 +37,6 @@ bool has_invalid_byte(const char* place) {
              (byte > flipped(0xF4)));
 }
 
-// How many bytes from `start` on pass test(unit, place), where the unit's type is one byte or 16.
-template <class Test>
-uint64_t count_bytes(std::string_view text, size_t start, Test test) {
-  uint64_t count = 0;
-  size_t at = start;
-  while (at + sizeof(Bytes) <= text.size()) {
-    // So few rounds that the sum of all 16 counts fits a byte.
-    Bytes counts{};
-    for (int round = 0; round < 15 && at + sizeof(Bytes) <= text.size(); ++round, at += sizeof(Bytes))
-      counts -= test(Bytes{}, &text[at]);
-    const auto words = std::bit_cast<Words>(counts);
-    count += (words[0] + words[1]) * each_byte >> 56;
-  }
-  for (; at < text.size(); ++at) count += test(int8_t{}, &text[at]);
-  return count;
-}
-
 }  // namespace
 
 bool equal_ignoring_ascii_case(std::string_view a, std::string_view b) {

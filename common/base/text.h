@@ -18,6 +18,7 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr char ascii_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte; }
+constexpr bool is_ascii_letter(char byte) { return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z'; }
 bool equal_ignoring_ascii_case(std::string_view a, std::string_view b);
 bool is_ascii(std::string_view text);
 

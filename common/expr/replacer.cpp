@@ -13,10 +13,6 @@ namespace {
 constexpr std::string_view bracketed =
     R"(\[(?:[^^\]\[\\]|(?:\^?(?:\[:\^?[a-z]+:\]|\\[^pP])|\^[^\]\[\\]))(?:\[:\^?[a-z]+:\]|\\[^pP]|[^\]\[\\])*\])";
 
-bool is_letter(int byte) {
-  return ascii_lower(static_cast<char>(byte)) >= 'a' && ascii_lower(static_cast<char>(byte)) <= 'z';
-}
-
 // The pattern without its counts, such as {2,4}, whose digits stand for no character.
 std::string without_counts(std::string_view pattern) {
   // A bracket within brackets is rare, and would take a parser to tell from the start of a set.
@@ -112,10 +108,10 @@ std::optional<ShapeReplacer> ShapeReplacer::of(const Regex& regex, std::string_v
   std::bitset<256> is_named;
   for (const uint8_t byte : without_counts(regex.pattern()) + "fks") {
     is_named[byte] = true;
-    if (is_letter(byte)) is_named[byte ^ 0x20] = true;
+    if (is_ascii_letter(static_cast<char>(byte))) is_named[byte ^ 0x20] = true;
   }
   const auto is_anonymous = [&](int byte) {
-    return !is_named[byte] && (is_letter(byte) || is_digit(static_cast<char>(byte)));
+    return !is_named[byte] && (is_ascii_letter(static_cast<char>(byte)) || is_digit(static_cast<char>(byte)));
   };
   ShapeReplacer made;
   for (int byte = 1; byte < 256; ++byte)

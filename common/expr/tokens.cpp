@@ -15,9 +15,7 @@ namespace {
 
 constexpr const char* name_hint = "a column with an unusual name goes in backticks: `Wban Number`";
 
-bool starts_word(char byte) {
-  return (ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z') || byte == '_' || (byte & 0x80) != 0;
-}
+bool starts_word(char byte) { return is_ascii_letter(byte) || byte == '_' || (byte & 0x80) != 0; }
 bool continues_word(char byte) { return starts_word(byte) || is_digit(byte) || byte == '.'; }
 
 class Lexer {

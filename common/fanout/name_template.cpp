@@ -65,9 +65,9 @@ class Name {
   static size_t plain_length(std::string_view value) {
     size_t size = 0;
     while (size < value.size()) {
-      const char byte = ascii_lower(value[size]);
+      const char byte = value[size];
       const bool is_plain =
-          (byte >= 'a' && byte <= 'z') || is_digit(byte) || byte == '_' || byte == '-' || byte == '.';
+          is_ascii_letter(byte) || is_digit(byte) || byte == '_' || byte == '-' || byte == '.';
       const size_t length = (byte & 0x80) != 0 ? utf8_length(value.substr(size)) : is_plain;
       if (length == 0) break;
       size += length;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/bytes.h"
 #include "base/letter_case.h"
 #include "base/number_key.h"
 #include "base/number_printing.h"
@@ -26,16 +27,8 @@ size_t find_reserved(std::string_view text) {
 }
 
 size_t count_reserved(std::string_view text) {
-  using Lanes = uint8_t __attribute__((vector_size(16)));
-  size_t count = 0;
-  while (text.size() >= sizeof(Lanes)) {
-    Lanes counts{};
-    const size_t size = std::min<size_t>(text.size() / sizeof(Lanes), UINT8_MAX) * sizeof(Lanes);
-    for (size_t at = 0; at < size; at += sizeof(Lanes)) counts -= load<Lanes>(text.data() + at) <= escape;
-    for (size_t lane = 0; lane < sizeof(Lanes); ++lane) count += counts[lane];
-    text.remove_prefix(size);
-  }
-  return count + std::ranges::count_if(text, [](uint8_t byte) { return byte <= escape; });
+  return count_bytes(
+      text, 0, [](auto unit, const char* place) { return (load<decltype(unit)>(place) | escape) == escape; });
 }
 
 [[gnu::always_inline]] inline void append_escaped(std::string_view text, Buffer& out) {

@@ -112,7 +112,7 @@ std::string Header::hint_for(std::string_view name) const {
   }
   std::string hint = nearest == nullptr ? "the columns have no names: use positions, or --names"
                                         : fmt::format("the nearest is {}", excerpt(*nearest));
-  if (nearest != nullptr && valid_utf8_prefix(*nearest) < nearest->size())
+  if (nearest != nullptr && !is_valid_utf8(*nearest))
     hint += "; that is not UTF-8, and --encoding converts it";
   if (const auto above = lines_above(first_lines_, loose); above && *above > 0) {
     const uint64_t line = first_line_ + *above;

@@ -57,8 +57,7 @@ std::optional<char> separator_named_by(std::string_view line) {
   // A spreadsheet that saves the file again fills the line with separators.
   if (line.find_first_not_of(separator, 5 + is_quoted) != line.npos) return std::nullopt;
   // A column may be named `sep=1`.
-  const bool is_name =
-      is_digit(separator) || (ascii_lower(separator) >= 'a' && ascii_lower(separator) <= 'z');
+  const bool is_name = is_digit(separator) || is_ascii_letter(separator);
   return is_name ? std::nullopt : std::optional(separator);
 }
 

@@ -16,7 +16,7 @@ namespace {
 // A hint may be pasted into a shell, where the data in it must stay text.
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char byte) {
-    return is_digit(byte) || (ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z') ||
+    return is_digit(byte) || is_ascii_letter(byte) ||
            std::string_view("-+_.,/").find(byte) != std::string_view::npos;
   };
   if (std::ranges::all_of(text, is_plain)) return std::string(text);
